@@ -1,0 +1,1 @@
+"""Explain recommendations in words learned from reviews."""

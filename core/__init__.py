@@ -1,0 +1,1 @@
+"""All of whyrec's logic. Nothing here imports streamlit."""

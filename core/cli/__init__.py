@@ -1,0 +1,30 @@
+"""The `whyrec` command. Commands import their work late, so that `--help` is instant."""
+
+from typing import Any
+
+import click
+
+from ..errors import InputError, explained_failures
+from . import data, explain, recommend, serve, study, train
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            with explained_failures():
+                return super().invoke(context)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            context.exit(2)
+
+
+main = _Commands(
+    "whyrec",
+    help="Explain recommendations in words learned from reviews.",
+    commands=[
+        command
+        for module in (serve, data, train, explain, recommend, study)
+        for command in vars(module).values()
+        if isinstance(command, click.Command)
+    ],
+)

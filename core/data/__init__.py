@@ -1,0 +1,1 @@
+"""From a review file to a stored data set."""

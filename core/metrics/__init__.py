@@ -1,0 +1,1 @@
+"""One description and one computation for each measure."""

@@ -1,0 +1,55 @@
+"""Every source of text or ratings, with the name and colour that it has on every screen."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SourceInfo:
+    label: str
+    colour: str
+    meaning: str
+
+
+_ARCHITECTURES = {
+    # A hue for each architecture (Okabe-Ito), lighter for the character models.
+    "concat": ("Reminded", "#0072B2", "#56B4E9", "is reminded of the sliders at every step"),
+    "context": ("Briefed", "#B87A00", "#E6B84D", "is told the sliders once, before it starts"),
+    "attention": ("Attentive", "#A8487F", "#DB9CC0", "chooses which slider to look at as it goes"),
+}
+
+NETWORKS = tuple(f"{kind}-{unit}" for unit in ("word", "char") for kind in _ARCHITECTURES)
+TRAINED_MODELS = (*NETWORKS, "pretrained")
+MODELS = ("grounded", *TRAINED_MODELS)
+SIZES = ("quick", "standard", "paper")
+NO_HELPFUL = "-no-helpful"
+
+SOURCES = {
+    "human": SourceInfo("Real reviews", "#7A7A7A", "What customers wrote."),
+    "grounded": SourceInfo("Real quotes", "#009E73", "Sentences chosen from real reviews."),
+    "pretrained": SourceInfo(
+        "Language model", "#D55E00", "A small open language model, tuned on these reviews."
+    ),
+    **{
+        f"{kind}-{unit}": SourceInfo(
+            f"{label}, by {step}", colour, f"Writes {step} by {step} and {habit} ({kind}-{unit})."
+        )
+        for kind, (label, dark, light, habit) in _ARCHITECTURES.items()
+        for unit, step, colour in (("word", "word", dark), ("char", "letter", light))
+    },
+    "rand": SourceInfo("Any review", "#B5B5B5", "A real review picked at random."),
+    "user-nn": SourceInfo("Same reader's review", "#8C9BAB", "Another review by this reader."),
+    "item-nn": SourceInfo("Same product's review", "#A39887", "Another review of this product."),
+    "mean": SourceInfo("Average rating", "#B5B5B5", "Always guesses the average stars."),
+    "predictor": SourceInfo("Stars alone, no text", "#6B7F99", "Predicts from past ratings."),
+    "canned": SourceInfo("Five canned phrases", "#94866E", "One fixed phrase for each star."),
+    "shuffled": SourceInfo("Shuffled texts", "#9A8FA8", "Generated texts, given to other pairs."),
+}
+
+
+def source_info(source: str) -> SourceInfo:
+    """Describe a source. A name that whyrec does not know is another system's imported output."""
+    if source in SOURCES:
+        return SOURCES[source]
+    if (full := SOURCES.get(source.removesuffix(NO_HELPFUL))) is not None:
+        return SourceInfo(f"{full.label}, no helpfulness", full.colour, full.meaning)
+    return SourceInfo(source, "#7E6BC4", "Another system's output.")

@@ -1,0 +1,1 @@
+"""The experiment, its verdicts, its charts and the report."""

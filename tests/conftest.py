@@ -1,0 +1,21 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """Tests share one cache, so that each model is fitted once."""
+    path = tmp_path_factory.mktemp("home")
+    os.environ["WHYREC_HOME"] = str(path)
+    return path
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("WHYREC_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
