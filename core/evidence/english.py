@@ -43,3 +43,29 @@ COMPLAINT = _words(
     unreadable unrealistic unreliable unstable unusable useless waste wasted weak wobbly worse worst
     worthless wrong"""
 )
+# Words that carry no claim of their own.
+FILLER = _words(
+    """a about absolutely actually again ago all almost along already also always am an and another
+    any anyone anything anyway are around as at away basically be because been being bit both but by
+    can certainly come comes completely could definitely did do does doing done during each either
+    else enough especially even ever every everyone everything exactly extremely fairly far find for
+    found from get gets getting give gives go goes going got had has have having he her here highly
+    him his honestly how however i if in incredibly indeed into is it its itself just kind let like
+    lot lots many may maybe me might mine most mostly much must my myself now of off oh on once one
+    ones only onto or other others our out over overall own per personally pretty probably quite
+    rather real really said same say see seem seemed seems she should simply since so some someone
+    something somewhat sort still stuff such super sure than that the their them then there these
+    they thing things think this those though although through thus to too totally truly until up
+    upon us very was way we were what whatever when where whereas which while who whole whom why
+    will with would yet you your yourself i'm i've i'd i'll you're you'll you've you'd they're
+    they've we're we've"""
+)
+# Nouns that reviews talk about but that are no quality of a product.
+NOT_ASPECTS = _words(
+    """product item unit purchase review reviews reviewer reviewers star stars rating fact reason
+    point problem issue truth answer question idea result results rest difference part parts time
+    times day year years end beginning first second last latter former case top bottom side line
+    man woman guy guys people person reader readers player players author writer novel name title
+    word words world goal trick key catch deal downside upside amount number version original movie
+    film copy type bad good best worst new old little ones main right left middle future past"""
+)

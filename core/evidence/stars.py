@@ -13,7 +13,7 @@ import pandas as pd
 from ..data.dataset import Dataset, short_texts
 from ..store import Parts, Step
 from .english import COMPLAINT, PRAISE
-from .terms import signed_words
+from .terms import SignedWords, signed_words
 
 STEP = Step("stars", 1, "models")
 REVIEWS_PER_STAR = 12_000
@@ -34,7 +34,7 @@ class StarModel:
         """The stars, from 1 to 5, that each text or sentence sounds like."""
         return np.array([self.stars_of(signed_words(text)) for text in texts])
 
-    def stars_of(self, words: list[tuple[str, bool]]) -> float:
+    def stars_of(self, words: SignedWords) -> float:
         features = _features(words)
         total = sum(self.weights.get(feature, 0.0) for feature in features)
         return 3 + 2 * math.tanh(total * _scale(features) / 2)
@@ -46,7 +46,12 @@ def load_star_model(dataset: Dataset) -> StarModel:
     return StarModel(entry.key, entry.read("weights.json"))
 
 
-def _features(words: list[tuple[str, bool]]) -> list[str]:
+def shuffled(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows in a random order that depends on their ids alone."""
+    return rows.iloc[np.argsort(pd.util.hash_pandas_object(rows["review_id"], index=False))]
+
+
+def _features(words: SignedWords) -> list[str]:
     singles = [f"~{word}" if negated else word for word, negated in words]
     # A denial is usually bad news, unless what it denies is a fault.
     denied = {word for word, negated in words if negated}
@@ -69,8 +74,7 @@ def _fit(train: pd.DataFrame) -> Parts:
     from scipy.sparse import csr_array
     from scipy.special import expit
 
-    # Ids order the draw, so that it does not depend on the order of the rows.
-    drawn = train.iloc[np.argsort(pd.util.hash_pandas_object(train["review_id"], index=False))]
+    drawn = shuffled(train)
     rows = drawn.groupby(drawn["rating"].round()).head(REVIEWS_PER_STAR)
     documents = [_features(signed_words(text)) for text in short_texts(rows)]
     counts = Counter(feature for features in documents for feature in features)

@@ -1,0 +1,174 @@
+"""The default generator: real sentences from the item's reviews, chosen for the reader."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..data.dataset import Dataset
+from ..evidence.claims import item_ratings, rating_claim, tallies
+from ..evidence.lexicon import STEP as LEXICON
+from ..evidence.lexicon import load_lexicon
+from ..evidence.quotable import Quotable, quotable_sentences
+from ..evidence.reviews import train_values
+from ..evidence.stars import STEP as STARS
+from ..evidence.terms import signed_words, terms_of
+from ..store import key_of
+from .interface import Attributes, Decoding, Written
+
+VERSION = 1
+MAX_WORDS = 64
+MAX_TALLIES = 3
+READER_REVIEWS = 30
+# A sentence below this merit is quoted only when there is no other.
+MIN_MERIT = 0.4
+MAX_SHARED_TERMS = 0.4
+DRAFTS = 20
+
+# The lowest stars of each band, and the sides that its three sentences take.
+_PLANS = (
+    (4.15, (1, 1, 1)),
+    (3.5, (1, 1, -1)),
+    (3.0, (1, -1, 1)),
+    (2.5, (-1, 1, -1)),
+    (1.0, (-1, -1, -1)),
+)
+
+
+@dataclass(frozen=True)
+class GroundedGenerator:
+    """Quotes up to three `train` sentences. It writes no word of its own into the text."""
+
+    dataset: Dataset
+
+    @property
+    def key(self) -> str:
+        return key_of("grounded", VERSION, STARS.version, LEXICON.version, self.dataset.key)
+
+    def write(
+        self, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
+    ) -> list[Written]:
+        """One text for each request. There is nothing to decode, so `decoding` has no effect."""
+        # Item by item, so that each item's reviews are read once however many there are.
+        by_item = sorted(requests, key=lambda request: request.item)
+        written = {request: self.write_one(request, draft) for request in by_item}
+        return [written[request] for request in requests]
+
+    def write_one(
+        self, request: Attributes, draft: int = 0, interests: dict[str, float] | None = None
+    ) -> Written:
+        """`interests` weighs terms for a reader whose own reviews are not in `train`."""
+        ratings = item_ratings(self.dataset, request.item)
+        if not ratings:
+            return Written("", notes=("This product has no reviews to quote from.",))
+        if interests is None:
+            interests = _reader_interests(self.dataset, request.user)
+        pool = quotable_sentences(self.dataset, request.item)
+        scores = [self._score(quotable, request, interests) for quotable in pool]
+        plan = next(sides for lowest, sides in _PLANS if max(request.rating, 1) >= lowest)
+        for _ in range(draft % DRAFTS + 1):
+            ranked = [pool[n] for n in sorted(range(len(pool)), key=lambda n: -scores[n])]
+            chosen = _choose(ranked, plan)
+            # The next draft starts from the sentences that were shown least.
+            scores = [s - 10 * (q in chosen) for s, q in zip(scores, pool, strict=True)]
+        return Written(
+            " ".join(quotable.quote.text for quotable in chosen),
+            tuple(quotable.quote for quotable in chosen),
+            (*self._tallies(request.item, chosen), rating_claim(ratings)),
+            _notes(request.rating, ratings, chosen, plan[0]),
+        )
+
+    def _score(self, quotable: Quotable, request: Attributes, interests: dict[str, float]) -> float:
+        interest = math.fsum(interests[term] for term in quotable.terms if term in interests)
+        score = (
+            quotable.merit
+            + 1.5 * math.tanh(interest / math.sqrt(len(quotable.terms)) * 2)
+            - 0.35 * abs(quotable.rating - request.rating)
+            - 0.2 * abs(quotable.stars - request.rating)
+        )
+        if self.dataset.helpfulness == "none":
+            return score
+        usual = self.dataset.default_helpful_ratio
+        voted = usual if math.isnan(quotable.helpful_ratio) else quotable.helpful_ratio
+        # Many reviews have no votes, so detail, which draws votes, counts as well.
+        detail = (request.helpful_ratio - usual) * math.log(quotable.length)
+        return score - abs(voted - request.helpful_ratio) + detail
+
+    def _tallies(self, item: str, chosen: list[Quotable]) -> list[str]:
+        quoted = {aspect for quotable in chosen for aspect in quotable.aspects}
+        ranked = sorted(
+            tallies(self.dataset, item),
+            key=lambda tally: -(tally.like + tally.dislike) * (4 if tally.aspect in quoted else 1),
+        )
+        return [str(tally) for tally in ranked[:MAX_TALLIES]]
+
+
+def load_grounded(dataset: Dataset) -> GroundedGenerator:
+    return GroundedGenerator(dataset)
+
+
+def interests_in(dataset: Dataset, texts: Sequence[str]) -> dict[str, float]:
+    """How much the writer of these texts cares about each term. Aspects count double."""
+    lexicon = load_lexicon(dataset)
+    uses = Counter(term for text in texts for term in terms_of(signed_words(text)))
+    return {
+        term: lexicon.rarity(term) * count / (count + 1) * (2 if term in lexicon.aspects else 1)
+        for term, count in uses.items()
+    }
+
+
+@lru_cache(maxsize=4096)
+def _reader_interests(dataset: Dataset, user: str) -> dict[str, float]:
+    return interests_in(dataset, train_values(dataset, "user", user, "text")[:READER_REVIEWS])
+
+
+def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
+    """The best sentence for each side of the plan, or else for its first side, or a neutral one."""
+    good = [quotable for quotable in ranked if quotable.merit >= MIN_MERIT]
+    chosen: list[Quotable] = []
+    for wanted in plan:
+        fitting = (
+            quotable
+            for side in (wanted, plan[0], 0)
+            for quotable in good
+            if quotable.side == side and _fits(quotable, chosen)
+        )
+        if found := next(fitting, None):
+            chosen.append(found)
+    return sorted(chosen, key=lambda quotable: -quotable.side * plan[0]) or (good or ranked)[:1]
+
+
+def _fits(new: Quotable, chosen: list[Quotable]) -> bool:
+    """Whether a sentence neither repeats nor contradicts those already chosen."""
+    if new.length + sum(old.length for old in chosen) > MAX_WORDS:
+        return False
+    for old in chosen:
+        shared = len(new.terms & old.terms) / min(len(new.terms), len(old.terms))
+        if shared > MAX_SHARED_TERMS or not new.phrases.isdisjoint(old.phrases):
+            return False
+        if new.side != old.side and not new.aspects.isdisjoint(old.aspects):
+            return False
+        # Praise and complaint can both be true only of different, named things.
+        if new.side * old.side < 0 and not (new.aspects and old.aspects):
+            return False
+    return True
+
+
+def _notes(
+    rating: float, ratings: tuple[float, ...], chosen: list[Quotable], side: int
+) -> tuple[str, ...]:
+    if not chosen:
+        return ("Too little evidence: no sentence in this product's reviews stands on its own.",)
+    notes = []
+    if min(abs(given - rating) for given in ratings) > 1:
+        notes.append(
+            f"No reviewer gave this product about {rating:.0f} out of 5 stars, "
+            "so these are the nearest opinions."
+        )
+    elif all(quotable.side != side for quotable in chosen):
+        kind = "praise" if side > 0 else "complaint"
+        notes.append(f"This product's reviews hold no {kind} that can be quoted on its own.")
+    if len(ratings) < 3:
+        notes.append(f"Little evidence: only {('one review', 'two reviews')[len(ratings) - 1]}.")
+    return tuple(notes)
