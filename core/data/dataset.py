@@ -6,10 +6,13 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from ..store import Entry, dataset_folder
 from ..text import shorten
+from .names import product_names, reader_names
 
 Helpfulness = Literal["ratio", "rank", "none"]
 SPLITS = ("train", "validate", "test")
+REVIEWS_PART = "reviews.parquet"
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,13 @@ class Dataset:
 
     @cached_property
     def titles(self) -> pd.Series:
-        """Each item's name for people to read, indexed by item."""
-        return self.reviews.drop_duplicates("item").set_index("item")["title"]
+        """Each item's unique name for people to read, indexed by item."""
+        return product_names(self.reviews)
 
     @cached_property
     def user_names(self) -> pd.Series:
         """Each user's unique name for people to read, indexed by user. Never an address."""
-        users = self.reviews["user"].drop_duplicates()
-        return pd.Series([f"Reader {n + 1}" for n in range(len(users))], index=users)
+        return reader_names(self.reviews["user"])
 
     def _split(self, split: str) -> pd.DataFrame:
         return self.reviews[self.reviews["split"] == split].reset_index(drop=True)
@@ -63,3 +65,7 @@ class Dataset:
 def short_texts(rows: pd.DataFrame) -> list[str]:
     """The part of each review that generators learn from and are compared with."""
     return [shorten(text) for text in rows["text"].tolist()]
+
+
+def stored_reviews(dataset_key: str) -> Entry:
+    return Entry(dataset_folder("artifacts", dataset_key) / "reviews")
