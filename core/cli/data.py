@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from .output import OUT_FILE, assignments, json_option, progress_printer, show
+from ..settings import assignments
+from .output import OUT_FILE, json_option, progress_printer, require_consent, show
 
 _COUNT = click.IntRange(min=1)
 
@@ -63,7 +64,7 @@ def prepare(
         name,
         filter=replace(FILTERS[preset], **given),
         items=items,
-        columns=assignments(columns, "--column"),
+        columns=assignments(columns),
         scale=scale,
         seed=seed,
         progress=progress_printer(),
@@ -96,9 +97,29 @@ def datasets(delete: str | None, yes: bool, as_json: bool) -> None:
     from ..data.summary import headline
 
     if delete is not None:
-        click.echo(library.deletion_warning(delete), err=True)
-        if not yes:
-            click.confirm("Delete?", abort=True, err=True)
+        require_consent(library.deletion_warning(delete), "--yes", yes)
         library.delete_dataset(delete)
     summaries = [library.dataset_summary(name) for name in library.dataset_names()]
     show({"datasets": summaries}, as_json, "\n".join(map(headline, summaries)))
+
+
+@click.command()
+@click.argument("category")
+@click.option("--year", type=click.Choice(["2014", "2023"]), default="2014", show_default=True)
+@click.option("--five-core", is_flag=True, help="Only users and items with 5 reviews (2014).")
+@json_option
+def fetch(category: str, year: str, five_core: bool, as_json: bool) -> None:
+    """Download a category of Amazon reviews and its titles.
+
+    Run it again to resume. WHYREC_AMAZON_URL names a mirror.
+    """
+    from ..data.fetch import fetch as fetch_category
+    from ..data.library import suggested_name
+
+    fetched = fetch_category(category, int(year), five_core, progress_printer())
+    if fetched.problem:
+        click.echo(fetched.problem, err=True)
+    items = f' --items "{fetched.titles}"' if fetched.titles else ""
+    next_step = f'whyrec prepare "{fetched.reviews}"{items} --name {suggested_name(category)}'
+    result = {"path": str(fetched.reviews), "items": fetched.titles and str(fetched.titles)}
+    show(result, as_json, f"{fetched.reviews}\nNext: {next_step}")

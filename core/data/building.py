@@ -22,7 +22,7 @@ from .language import is_english
 from .privacy import without_contacts
 from .splitting import mixed, split_numbers, stable_hashes
 from .staging import Staged, scratch_file
-from .tables import Table
+from .tables import Source, Table
 
 _TEXTS_SAMPLED = 2000
 
@@ -30,7 +30,7 @@ _TEXTS_SAMPLED = 2000
 def build(
     staged: Staged,
     settings: Filter,
-    items: Table | None = None,
+    items: Source | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> dict[str, Any]:
@@ -41,13 +41,13 @@ def build(
     rows = staged.rows if funnel.kept.all() else staged.rows.filter(funnel.kept)
     ratios, helpfulness = _helpful_ratios(rows)
     rows = _with_split(rows, seed).with_columns(helpful_ratio=ratios)
-    titles = _titles(staged, rows, items)
+    titles = _titles(staged, rows, None if items is None else Table(items))
     with scratch_file() as file:
         key, english = _write(_reviews(staged, rows, titles), len(rows), file, progress)
         stored_reviews(key).fill(lambda: {REVIEWS_PART: _WrittenTable(file)})
     item_count = rows["item"].n_unique()
     notes = list(staged.notes)
-    if items and len(titles) < item_count:
+    if items is not None and len(titles) < item_count:
         notes.append(f"{item_count - len(titles):,} of {item_count:,} products have no title.")
     return {
         "key": key,

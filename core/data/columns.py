@@ -172,6 +172,8 @@ def _product_titles(sample: pl.DataFrame, item: str | None) -> list[str]:
         return []
     products, names = sample[item].n_unique(), sample[titles[0]].n_unique()
     extra_names = sample.select(sample[item].alias("item"), titles[0]).n_unique() - products
+    if products == len(sample):  # No product repeats, so only whyrec's own names can tell.
+        return titles if _plain(item) == "item" else []
     return titles if extra_names < 0.1 * (len(sample) - products) and 2 * names > products else []
 
 

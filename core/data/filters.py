@@ -1,16 +1,14 @@
 """Which usable reviews are kept, and how many each step keeps."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
 from .splitting import whole_histories
-
-if TYPE_CHECKING:
-    from .staging import Staged
+from .staging import Staged
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,17 @@ FILTERS = {
     "keep": Filter(),
     "paper": Filter(max_words=70, min_votes=1, min_user_reviews=5, min_item_reviews=5),
 }
+_LOOSER: tuple[dict[str, Any], ...] = (
+    {"min_votes": 0},
+    {"min_user_reviews": 1},
+    {"min_user_reviews": 2, "min_item_reviews": 2},
+    {"min_votes": 0, "min_user_reviews": 1, "min_item_reviews": 1},
+)
+_WORDS = {
+    "min_votes": "{}+ votes",
+    "min_user_reviews": "{}+ reviews a reader",
+    "min_item_reviews": "{}+ reviews a product",
+}
 
 
 @dataclass(frozen=True)
@@ -44,8 +53,13 @@ class Funnel:
     steps: dict[str, int]
     dropped: dict[str, int]
 
+    @property
+    def finding(self) -> str:
+        read, *_, left = self.steps.values()
+        return f"{left:,} of {read:,} rows are kept"
 
-def run_filter(staged: "Staged", settings: Filter, seed: int = 0) -> Funnel:
+
+def run_filter(staged: Staged, settings: Filter, seed: int = 0) -> Funnel:
     kept = np.ones(len(staged.rows), dtype=bool)
     steps = {"Rows in the file": staged.read, "Usable reviews": len(kept)}
     dropped = dict(staged.dropped)
@@ -77,30 +91,28 @@ def run_filter(staged: "Staged", settings: Filter, seed: int = 0) -> Funnel:
     return Funnel(kept, steps, dropped)
 
 
-def nothing_left(staged: "Staged", settings: Filter, funnel: Funnel) -> InputError:
+def nothing_left(
+    staged: Staged, settings: Filter, funnel: Funnel, as_options: bool = True
+) -> InputError:
     """Say which step emptied the data, and which looser settings would keep how many."""
     counts = list(funnel.steps.values())
     step = counts.index(0)
-    looser = {
-        "--min-votes 0": replace(settings, min_votes=0),
-        "--min-user-reviews 1": replace(settings, min_user_reviews=1),
-        "--min-user-reviews 2 --min-item-reviews 2": replace(
-            settings, min_user_reviews=2, min_item_reviews=2
-        ),
-        "--min-votes 0 --min-user-reviews 1 --min-item-reviews 1": replace(
-            settings, min_votes=0, min_user_reviews=1, min_item_reviews=1
-        ),
-        "--filter keep with no thresholds": FILTERS["keep"],
-    }
-    kept = {option: run_filter(staged, other).kept.sum() for option, other in looser.items()}
+    ways_out = []
+    for changes in _LOOSER:
+        if count := run_filter(staged, replace(settings, **changes)).kept.sum():
+            wording = [
+                f"--{name.replace('_', '-')} {value}" if as_options else _WORDS[name].format(value)
+                for name, value in changes.items()
+            ]
+            ways_out.append(f"{(' ' if as_options else ', ').join(wording)} would keep {count:,}")
+    ways_out.append(f"the filter keep, with no thresholds, would keep {len(funnel.kept):,}")
     return InputError(
         f'The step "{list(funnel.steps)[step]}" dropped the last {counts[step - 1]:,} reviews. '
-        + "; ".join(f"{option} would keep {count:,}" for option, count in kept.items() if count)
-        + "."
+        f"Loosen it: {'; '.join(ways_out)}."
     )
 
 
-def _votes(staged: "Staged", kind: str) -> np.ndarray:
+def _votes(staged: Staged, kind: str) -> np.ndarray:
     """A file without totals has at least its helpful votes; a known ratio means a vote."""
     rows, votes = staged.rows, np.zeros(len(staged.rows), dtype=np.float32)
     for column in ("helpful_votes", "total_votes")[: 1 if kind == "helpful" else 2]:

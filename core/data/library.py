@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from ..errors import InputError
 from ..files import home
+from ..jobs import list_jobs
 from ..store import MANIFEST, Area, dataset_folder, key_of, read_record, write_record
 from .dataset import REVIEWS_PART, Dataset, stored_reviews
 
@@ -55,6 +56,12 @@ def check_name(name: str) -> None:
             f"{name!r} cannot name a data set. Use up to 64 letters, digits, spaces, dots, "
             "hyphens and underscores, and start and end with a letter or a digit."
         )
+
+
+def suggested_name(file_name: str) -> str:
+    words = re.findall(r"[^\W_]+", file_name.split(".")[0].lower())
+    name = "-".join(words)[:64].strip("-")
+    return name if name not in ("", DEMO) else "reviews"
 
 
 def name_dataset(name: str, summary: dict[str, Any]) -> dict[str, Any]:
@@ -109,6 +116,8 @@ def _deletable(name: str) -> dict[str, Any]:
     summary = dataset_summary(name)
     if not re.fullmatch("[0-9a-f]{16}", str(summary.get("key"))):
         raise InputError(f"{_record_path(name)} is damaged. Delete that file.")
+    if any(job.is_active and job.dataset_name == name for job in list_jobs(summary["key"])):
+        raise InputError(f"A job is still working on {name}. Stop it on the Train page first.")
     return summary
 
 

@@ -45,6 +45,7 @@ def store_reviews(
     if max_reviews is not None:
         settings = replace(settings, max_reviews=max_reviews)
     with explained_failures():
-        titles = None if items is None else Table(items)
+        if items is not None:
+            Table(items)  # A wrong path should fail now, not after minutes of reading.
         staged = Staged(Table(source), columns, Scale.parse(scale) if scale else None, progress)
-        return name_dataset(name, build(staged, settings, titles, seed, progress))
+        return name_dataset(name, build(staged, settings, items, seed, progress))

@@ -1,9 +1,11 @@
 """Take contact details out of reviews before anything stores, learns or quotes them."""
 
+from collections.abc import Mapping
+
 import polars as pl
 import regex
 
-from .cleaning import change_where
+from .cleaning import change_where, plain_text
 
 REMOVED = "[removed]"
 
@@ -62,3 +64,13 @@ def without_contacts(texts: pl.Series) -> pl.Series:
     return change_where(
         texts, _SUSPECT, lambda suspects: pl.Series([_CONTACT.sub(REMOVED, t) for t in suspects])
     )
+
+
+def preview(sample: pl.DataFrame, columns: Mapping[str, str] | None) -> pl.DataFrame:
+    """A file's first rows, fit for a screen. With `columns`, just those, and the users aliased."""
+    headers = [header for header in (columns or {}).values() if header] or sample.columns
+    rows = sample.head(4)[list(dict.fromkeys(headers))]
+    shown = pl.DataFrame([without_contacts(plain_text(cells)) for cells in rows])
+    if columns and (user := columns.get("user")):
+        return shown.with_columns("Reader " + rows[user].rank("dense").cast(pl.String))
+    return shown

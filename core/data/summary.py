@@ -26,8 +26,12 @@ def summary_lines(summary: dict[str, Any]) -> list[str]:
         headline(summary),
         f"Columns{layout}: {columns}",
         f"Read {summary['read']:,} rows. Split: {splits}.",
-        *(f"Dropped {count:,}: {reason}" for reason, count in summary["dropped"].items()),
+        *dropped_lines(summary["dropped"]),
         _HELPFULNESS[summary["helpfulness"]],
         *([] if summary["english"] else [language]),
         *summary["notes"],
     ]
+
+
+def dropped_lines(dropped: dict[str, int]) -> list[str]:
+    return [f"Dropped {count:,}: {reason}" for reason, count in dropped.items()]

@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from ..spreadsheets import unguarded
+from ..store import key_of
 from . import limits
 from .grids import Delimited, Workbook
 from .json_rows import JsonDocument, JsonLines, cell_text, is_json_lines
@@ -116,6 +117,12 @@ def read_table(source: Source) -> pd.DataFrame:
         reasons = "; ".join(f"{reason}: {count}" for reason, count in (+table.broken).items())
         raise InputError(f"{table.name} has broken rows ({reasons}). Mend or remove them.")
     return pl.concat(frames).to_pandas()
+
+
+def file_version(path: Path) -> str:
+    """Changes when the file does, without reading it."""
+    status = _existing(path).stat()
+    return key_of(str(path), status.st_size, status.st_mtime_ns)
 
 
 class _Grid:

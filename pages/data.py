@@ -1,0 +1,63 @@
+"""Data: bring in a review file, check how it is read, and keep or delete data sets."""
+
+import pandas as pd
+import streamlit as st
+
+from ..core.access import read_only
+from ..core.data import library
+from ..core.data.summary import summary_lines
+from . import choices, parts
+
+
+def show() -> None:
+    st.title("Data")
+    if "data-prepared" in st.session_state:
+        st.success("The reviews are ready, and every page now uses them.")
+        st.text("\n".join(summary_lines(st.session_state.pop("data-prepared"))))
+        with st.container(horizontal=True):
+            parts.link_to("Try it", "Try it with real quotes")
+            parts.link_to("Train", "Train the generators")
+    if not read_only():
+        # These load the file readers, which a read-only app has no use for.
+        from . import data_form, data_source
+
+        with parts.shown_errors():
+            if source := data_source.pick():
+                data_form.show(source)
+    _data_sets()
+
+
+def _data_sets() -> None:
+    st.header("Data sets")
+    summaries = [library.dataset_summary(name) for name in library.dataset_names()]
+    counts = {"reviews": "Reviews", "users": "Readers", "items": "Products"}
+    st.dataframe(
+        pd.DataFrame(summaries, columns=["name", *counts, "mean_rating", "source"]),
+        hide_index=True,
+        column_config={
+            "name": "Name",
+            **{
+                key: st.column_config.NumberColumn(label, format="localized")
+                for key, label in counts.items()
+            },
+            "mean_rating": st.column_config.NumberColumn("Average stars", format="%.2f"),
+            "source": "From",
+        },
+    )
+    with st.expander("How the chosen data set was prepared"):
+        st.text("\n".join(summary_lines(choices.chosen_dataset().summary)))
+    if names := [] if read_only() else library.dataset_names()[1:]:
+        with st.expander("Delete a data set"), parts.shown_errors():
+            _deletion(names)
+
+
+def _deletion(names: list[str]) -> None:
+    name = st.selectbox("Data set to delete", names, index=None)
+    if name is None:
+        return
+    st.text(library.deletion_warning(name))
+    if st.button("Yes, delete it", icon=":material/delete:"):
+        library.delete_dataset(name)
+        if st.session_state.get("data") == name:
+            choices.use_dataset(library.DEMO)
+        st.rerun()
