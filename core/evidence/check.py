@@ -10,14 +10,14 @@ from ..data.dataset import Dataset
 from ..generators.interface import Quote
 from ..text import sentences, word_tokens
 from .lexicon import Lexicon, load_lexicon
-from .meanings import OPPOSITES, meaning_of
+from .meanings import OPPOSITES, REMOVING, meaning_of
 from .reviews import ITEMS_KEPT, Clause, Sentence, item_sentences, read_clauses
-from .terms import opinions
+from .terms import around, opinions, side_of
 from .wording import is_hearsay
 
 # The share of a clause's meaning, weighted by rarity, that the review's clause must hold too.
 MIN_COVERED = 0.72
-_NAMED_PRODUCT = regex.compile(r"\bthe?[is]se? (?:(?:is|are) an? )?(\w+)")
+_NAMED_PRODUCT = regex.compile(r"\b(?:this|these) (?:little )?(\w+)")
 
 
 @dataclass(frozen=True)
@@ -88,28 +88,48 @@ def _support(claim: Clause, evidence: _Evidence, lexicon: Lexicon) -> dict[int, 
             covered[place] += weight / total
     support: dict[int, float] = {}
     for (n, m), share in covered.items():
-        clause = evidence.sentences[n].clauses[m]
-        if share >= MIN_COVERED and _agrees(claim, clause, evidence.sentences[n].rating):
-            support[n] = share - 0.02 * len(clause.terms - claim.terms)
+        sentence = evidence.sentences[n]
+        clause = sentence.clauses[m]
+        extra = len(clause.terms - claim.terms)
+        # In a long clause, shared words are more often chance.
+        if share < MIN_COVERED or extra > 3 + 3 * len(weights):
+            continue
+        if "" in weights:
+            is_backed = _same_verdict(claim, clause, sentence.rating, evidence.product)
+        else:
+            is_backed = _agrees(claim, clause)
+        if is_backed:
+            support[n] = share - 0.02 * extra
     return support
 
 
-def _agrees(claim: Clause, clause: Clause, rating: float) -> bool:
+def _same_verdict(claim: Clause, clause: Clause, rating: float, product: str) -> bool:
+    """Whether the clause, like the claim, judges the item as a whole, and the same way."""
+    side = side_of(claim.words)
+    is_about_part = any(meaning_of(aspect) != product for aspect in clause.aspects)
+    return (
+        side == side_of(clause.words)
+        and min(side * (rating - 3), side * (clause.stars - 3)) > 0
+        and not is_about_part
+    )
+
+
+def _agrees(claim: Clause, clause: Clause) -> bool:
     """Whether two clauses on one subject take the same view of it."""
     claimed, said = _meanings(claim), _meanings(clause)
-    for term in claimed.keys() - said.keys():
-        if OPPOSITES.get(term) in said or term[0].isdigit():
-            return False
-    if side := _side(claim):
-        return side == _side(clause) and side * (clause.stars - 3) > 0
-    shared = claimed.keys() & said.keys()
-    same_denial = any(claimed.values()) == any(said[term] for term in shared)
+    if claimed.keys() & REMOVING != said.keys() & REMOVING or any(
+        OPPOSITES.get(term) in said or term[0].isdigit() for term in claimed.keys() - said.keys()
+    ):
+        return False
+    shared = [n for n, (word, _) in enumerate(clause.words) if meaning_of(word) in claimed]
+    same_denial = any(claimed.values()) == any(clause.words[n][1] for n in shared)
+    side, their_side = side_of(claim.words), side_of(around(clause.words, shared))
+    if side and their_side:
+        # "No complaints about the price" backs "a good price", if it sounds like it.
+        return side == their_side and (same_denial or side * (clause.stars - 3) > 0.5)
+    if side:
+        return same_denial and side * (clause.stars - 3) > 0.8
     return same_denial and (claim.stars - 3) * (clause.stars - 3) > -0.3
-
-
-def _side(clause: Clause) -> int:
-    total = sum(opinions(clause.words))
-    return (total > 0) - (total < 0)
 
 
 def _meanings(clause: Clause) -> dict[str, bool]:

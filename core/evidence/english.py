@@ -58,7 +58,7 @@ FILLER = _words(
     they thing things think this those though although through thus to too totally truly until up
     upon us very was way we were what whatever when where whereas which while who whole whom why
     will with would yet you your yourself i'm i've i'd i'll you're you'll you've you'd they're
-    they've we're we've"""
+    they've we're we've says saying themselves nonetheless"""
 )
 # Nouns that reviews talk about but that are no quality of a product.
 NOT_ASPECTS = _words(
@@ -67,5 +67,7 @@ NOT_ASPECTS = _words(
     times day year years end beginning first second last latter former case top bottom side line
     man woman guy guys people person reader readers player players author writer novel name title
     word words world goal trick key catch deal downside upside amount number version original movie
-    film copy type bad good best worst new old little ones main right left middle future past"""
+    film copy type bad good best worst new old little ones main right left middle future past
+    fuss hype heck hell joke device tool inside picture shipping shipment delivery seller company
+    internet comparison highlight creator sequel trailer"""
 )

@@ -15,13 +15,16 @@ from .english import COMPLAINT, NOT_ASPECTS, PRAISE
 from .stars import shuffled
 from .terms import SignedWords, signed_words, term_of, terms_of
 
-STEP = Step("lexicon", 1, "models")
+STEP = Step("lexicon", 2, "models")
 REVIEWS_READ = 60_000
 # An aspect is what reviewers pass judgement on: "the plot is", "the battery life was".
 _SUBJECT = regex.compile(
     r"\b(?:the|its) ([a-z]+(?: [a-z]+)??) (?:is|are|was|were|feels?|felt|seems?|isn't|aren't)\b"
 )
 _PRODUCT_ITSELF = regex.compile(r"\bthis ([a-z]+)")
+_NAME = regex.compile(r"\b[Tt]he ([A-Z]\w+)")
+_COMMON_NOUN = regex.compile(r"\b(?:[Tt]he|[Ii]ts) ([a-z]+)")
+MAX_SHARE_AS_NAME = 0.3
 MIN_SHARE_AS_SUBJECT = 0.025
 MAX_SHARE_AS_PRODUCT = 0.05
 
@@ -59,7 +62,11 @@ def load_lexicon(dataset: Dataset) -> Lexicon:
 
 
 def _fit(train: pd.DataFrame) -> Parts:
-    texts = [text.lower() for text in short_texts(shuffled(train).head(REVIEWS_READ))]
+    written = short_texts(shuffled(train).head(REVIEWS_READ))
+    texts = [text.lower() for text in written]
+    # "The Flies" and "the Net" are parts of titles.
+    capitalised = Counter(word.lower() for text in written for word in _NAME.findall(text))
+    plain = Counter(word for text in written for word in _COMMON_NOUN.findall(text))
     counts = Counter(term for text in texts for term in sorted(terms_of(signed_words(text))))
     subjects = Counter(name for text in texts for name in _SUBJECT.findall(text))
     products = Counter(term_of(word) for text in texts for word in _PRODUCT_ITSELF.findall(text))
@@ -72,6 +79,7 @@ def _fit(train: pd.DataFrame) -> Parts:
             all(terms)
             and uses >= max(len(words) + 1, MIN_SHARE_AS_SUBJECT * rarest)
             and (NOT_ASPECTS | PRAISE | COMPLAINT).isdisjoint(words)
+            and capitalised[words[0]] <= MAX_SHARE_AS_NAME * plain[words[0]]
             and products[terms[-1]] <= max(uses, MAX_SHARE_AS_PRODUCT * len(texts))
         ):
             aspects.setdefault(" ".join(terms), name)

@@ -7,7 +7,8 @@ _VERDICTS = """good great nice nicely excellent fine well perfect perfectly awes
     fantastic wonderful wonderfully superb terrific outstanding fabulous brilliant incredible decent
     love like enjoy happy pleased satisfied glad impressed exceptional phenomenal lovely bad badly
     poor poorly awful terrible horrible dreadful lousy worst hate dislike disappointing
-    disappointment crap crappy junk garbage trash suck product item"""
+    disappointment crap crappy junk garbage trash suck product item cool reasonable
+    recommend flawlessly little"""
 _ALIKE = """
     price priced cost money value buck dollar inexpensive affordable bargain deal
     expensive overpriced pricey
@@ -20,11 +21,13 @@ _ALIKE = """
     work job function
     sound tone
     problem issue complaint trouble
+    noise noisy
     comfortable comfy comfortably
     cable cord
     display screen readout
     big large huge
     small tiny compact
+    long longer forever
     fast quick quickly
     buy bought purchase ordered
     hold held
@@ -35,7 +38,7 @@ _ALIKE = """
     boring dull tedious bored
     funny hilarious humor humour witty
     gripping riveting engrossing compelling captivating
-    fun entertaining
+    fun entertaining enjoyable
     beautiful gorgeous stunning
     music soundtrack ost
     graphics visuals art artwork
@@ -44,11 +47,14 @@ _ALIKE = """
 _OPPOSITE = """easy/hard big/small long/short heavy/light loud/quiet fast/slow thick/thin
     tight/loose high/low bright/dark soft/stiff wide/narrow sturdy/flimsy better/worse more/less
     new/old warm/cold wet/dry"""
+# "Reduces noise" shares a word with "makes noise" and says the opposite.
+_REMOVING = "reduce eliminate prevent stop remove avoid less rid lack free fix rarely seldom"
 
 _FIRST_OF_LINE = {
     term_of(word): term_of(line.split()[0]) for line in _ALIKE.splitlines() for word in line.split()
 } | {term_of(word): "" for word in _VERDICTS.split()}
 _PAIRS = [[term_of(word) for word in pair.split("/")] for pair in _OPPOSITE.split()]
+REMOVING = frozenset(map(term_of, _REMOVING.split()))
 OPPOSITES = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1]) if one and other}
 
 

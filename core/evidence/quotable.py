@@ -7,11 +7,13 @@ from functools import lru_cache
 
 from ..data.dataset import Dataset
 from ..generators.interface import Quote
+from ..text import ngrams
 from .lexicon import Lexicon, load_lexicon
+from .meanings import meaning_of
 from .reviews import ITEMS_KEPT, Sentence, item_sentences
 from .stars import load_star_model
-from .terms import opinions
-from .wording import doubt, is_reservation, phrases, stands_alone
+from .terms import opinions, term_of
+from .wording import doubt, is_reservation, is_verdict, names_in, stands_alone
 
 MIN_WORDS, BEST_WORDS, MAX_WORDS = 4, 16, 36
 KEPT_PER_STAR = 60
@@ -23,6 +25,7 @@ class Quotable:
 
     `stars` is how the sentence sounds and `rating` what its review gave. `side` is 1 for praise,
     -1 for a complaint and 0 for neither. `merit` ranks an item's sentences for any reader.
+    `topics` are its aspects, with one term for those that mean the same.
     """
 
     quote: Quote
@@ -33,16 +36,32 @@ class Quotable:
     merit: float
     length: int
     terms: frozenset[str]
-    aspects: frozenset[str]
+    topics: frozenset[str]
+    is_verdict: bool
     phrases: frozenset[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class _Usage:
+    """How the item's reviewers write: the reviews that use each term, and uses of each phrase."""
+
+    reviewers: Counter[str]
+    phrases: Counter[tuple[str, ...]]
+    scale: float
 
 
 @lru_cache(maxsize=ITEMS_KEPT)
 def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
     """The item's quotable `train` sentences, best first, with no more than 60 for each star."""
     sentences = item_sentences(dataset, item)
-    weights = _term_weights(sentences, load_lexicon(dataset))
-    judged = [found for sentence in sentences if (found := _judge(dataset, sentence, weights))]
+    uses = {(s.quote.review_id, term) for s in sentences for c in s.clauses for term in c.terms}
+    reviewers = Counter(term for _, term in uses)
+    usage = _Usage(
+        reviewers,
+        Counter(phrase for sentence in sentences for phrase in _phrases(sentence)),
+        math.log1p(max(reviewers.values(), default=1)),
+    )
+    judged = [found for sentence in sentences if (found := _judge(dataset, sentence, usage))]
     kept: dict[str, Quotable] = {}
     per_star: Counter[int] = Counter()
     for quotable in sorted(judged, key=lambda quotable: -quotable.merit):
@@ -52,46 +71,35 @@ def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
     return tuple(kept.values())
 
 
-def _term_weights(sentences: tuple[Sentence, ...], lexicon: Lexicon) -> dict[str, float]:
-    """A term tells most when several of this item's reviewers use it and few others do."""
-    uses = {
-        (sentence.quote.review_id, term)
-        for sentence in sentences
-        for clause in sentence.clauses
-        for term in clause.terms
-    }
-    reviewers = Counter(term for _, term in uses)
-    scale = math.log1p(max(reviewers.values(), default=1))
-    return {
-        term: lexicon.rarity(term) * (0.2 + math.log(count) / scale)
-        for term, count in reviewers.items()
-    }
+def _phrases(sentence: Sentence) -> list[tuple[str, ...]]:
+    return ngrams([word for clause in sentence.clauses for word, _ in clause.words], 3)
 
 
-def _judge(dataset: Dataset, sentence: Sentence, weights: dict[str, float]) -> Quotable | None:
+def _judge(dataset: Dataset, sentence: Sentence, usage: _Usage) -> Quotable | None:
     text = sentence.quote.text
     words = [word for clause in sentence.clauses for word in clause.words]
     if not MIN_WORDS <= len(words) <= MAX_WORDS or not stands_alone(text, dataset.english):
         return None
     terms = frozenset(term for clause in sentence.clauses for term in clause.terms)
     aspects = frozenset(aspect for clause in sentence.clauses for aspect in clause.aspects)
-    judgements = opinions(words)
-    runs = phrases(text)
-    if len(terms) - len(judgements) < (1 if aspects else 2) or len(set(runs)) < len(runs):
+    judgements, phrases = opinions(words), _phrases(sentence)
+    if len(terms) - len(judgements) < (1 if aspects else 2) or len(set(phrases)) < len(phrases):
         return None
     stars = load_star_model(dataset).stars_of(words)
     side = _side(sentence, stars, judgements)
-    counts = load_lexicon(dataset).counts
-    misspelt = sum(counts.get(term, 0) < 2 for term in terms)
     merit = (
-        1.5 * math.tanh(math.fsum(weights[term] for term in terms) / 1.5)
-        + 0.5 * min(len(aspects), 2)
+        _substance(terms, usage, load_lexicon(dataset))
+        + (0, 0.5, 0.7)[min(len(aspects), 2)]
         + 0.4 * min(judgements.count(side), 2)
         + 0.3 * side * (stars - 3)
+        # What others put the same way is representative, and rarely garbled.
+        + 1.2 * sum(usage.phrases[phrase] > 1 for phrase in phrases) / max(len(phrases), 1)
         - 0.5 * abs(math.log(len(words) / BEST_WORDS))
-        - 0.5 * misspelt
-        - doubt(text)
     )
+    if dataset.english:
+        # A name that no other reviewer uses is mostly another product's.
+        strange = any(usage.reviewers[term_of(name)] == 1 for name in names_in(text))
+        merit -= doubt(text) + 0.5 * strange
     return Quotable(
         sentence.quote,
         stars,
@@ -101,17 +109,32 @@ def _judge(dataset: Dataset, sentence: Sentence, weights: dict[str, float]) -> Q
         merit,
         len(words),
         terms,
-        aspects,
-        frozenset(runs),
+        frozenset(meaning_of(word) for aspect in aspects for word in aspect.split()),
+        is_verdict(text),
+        frozenset(phrases),
     )
+
+
+def _substance(terms: frozenset[str], usage: _Usage, lexicon: Lexicon) -> float:
+    """A term tells most when several of this item's reviewers use it and few others do."""
+    told = math.fsum(
+        lexicon.rarity(term) * (0.2 + math.log(usage.reviewers[term]) / usage.scale)
+        for term in terms
+    )
+    # Among enough reviews, a word that only one of them uses is often misspelt.
+    misspelt = sum(lexicon.counts.get(term, 0) < 2 for term in terms)
+    return 1.5 * math.tanh(told / 1.5) - 0.5 * misspelt * min(1, lexicon.reviews / 3000)
 
 
 def _side(sentence: Sentence, stars: float, judgements: list[int]) -> int:
     """Wording and rating must agree: praise in a one-star review is mostly for something else."""
+    if is_reservation(sentence.quote.text):
+        return -1 if stars <= 3.4 and sum(judgements) <= 0 else 0
     if sentence.rating >= 3 and stars >= 3.4 and sum(judgements) >= 0:
-        return 1
-    if sentence.rating <= 3 and stars <= 2.6 and sum(judgements) <= 0:
+        # Praise with a catch ("fine, but thin") is for middling stars.
+        return int(all(clause.stars > 2.7 for clause in sentence.clauses))
+    if sentence.rating <= 3 and sum(judgements) <= 0 and stars <= (2.6 if judgements else 2.3):
         return -1
-    if stars <= 2.8 and sum(judgements) <= 0 and is_reservation(sentence.quote.text):
+    if sentence.rating <= 4 and stars <= 2.3 and sum(judgements) < 0:
         return -1
     return 0

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
+from ..data.lookup import train_rows
+from ..data.privacy import REMOVED
 from ..generators.interface import Quote
 from ..text import sentences
 from .lexicon import load_lexicon
@@ -14,7 +15,6 @@ from .stars import load_star_model
 from .terms import SignedWords, clauses, terms_of
 
 ITEMS_KEPT = 1024
-SCRUBBED = "[removed]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,23 +53,18 @@ def item_sentences(dataset: Dataset, item: str) -> tuple[Sentence, ...]:
         Sentence(Quote(review_id, text), read_clauses(dataset, text), position, rating, helpful)
         for review_id, review, rating, helpful in sorted(zip(*values, strict=True))
         for position, text in enumerate(sentences(review))
-        if SCRUBBED not in text
+        if REMOVED not in text
     )
 
 
 def train_values(dataset: Dataset, owner: str, name: str, column: str) -> list:
     """A column of the `train` rows of one user or item (`owner`), without a pass over them all."""
-    names, order, starts = _rows_by(dataset, owner)
-    if name not in names:
-        return []
-    position = names[name]
-    values = dataset.train[column].array
-    return [values[row] for row in order[starts[position] : starts[position + 1]].tolist()]
+    rows = train_rows(dataset, owner).get(name)
+    values = _column(dataset, column)
+    return [] if rows is None else [values[row] for row in rows.tolist()]
 
 
-@lru_cache(maxsize=8)
-def _rows_by(dataset: Dataset, owner: str) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
-    codes, names = pd.factorize(dataset.train[owner])
-    starts = np.concatenate([[0], np.bincount(codes).cumsum()])
-    positions = {name: position for position, name in enumerate(names.tolist())}
-    return positions, np.argsort(codes, kind="stable"), starts
+@lru_cache(maxsize=32)
+def _column(dataset: Dataset, column: str) -> pd.api.extensions.ExtensionArray:
+    # Selecting a column takes longer than reading a few of its values.
+    return dataset.train[column].array

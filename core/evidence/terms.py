@@ -9,6 +9,7 @@ from ..text import word_tokens
 from .english import CLAUSE_BREAKS, COMPLAINT, FILLER, NEGATIONS, PRAISE
 
 NEGATION_REACH = 4
+OPINION_REACH = 5
 
 _CLAUSE_BREAK = regex.compile(
     r"""[;；] | \s(?:but|although|though|however|whereas|while|except|yet)\b
@@ -60,3 +61,14 @@ def opinions(words: SignedWords) -> list[int]:
         for word, negated in words
         if word in PRAISE or word in COMPLAINT
     ]
+
+
+def around(words: SignedWords, positions: list[int]) -> SignedWords:
+    """The stretch of a clause that is close enough to these words to be about them."""
+    return words[max(0, min(positions) - OPINION_REACH) : max(positions) + OPINION_REACH + 1]
+
+
+def side_of(words: SignedWords) -> int:
+    """1 if the listed words mostly praise, -1 if they mostly complain, and otherwise 0."""
+    total = sum(opinions(words))
+    return (total > 0) - (total < 0)

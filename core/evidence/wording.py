@@ -2,7 +2,7 @@
 
 import regex
 
-from ..text import UNSPACED, plain_marks, word_tokens
+from ..text import UNSPACED, plain_marks
 
 
 def _any_of(*alternatives: str) -> regex.Pattern:
@@ -11,15 +11,19 @@ def _any_of(*alternatives: str) -> regex.Pattern:
 
 _WHOLE = regex.compile(rf"[\p{{Lu}}\p{{Lo}}¡].*(?:[^.\s!][.!]!?|[{UNSPACED}][。！]?)")
 _UNTIDY = regex.compile(
-    r"""[?？*_=<>\[\]{}|~^#@\\♥�] | \.\. | \s[,.] | [,.]\p{L}{2} | :\S | https?: | &\w+;
-    | \p{Lu}{2,}\s\p{Lu}{2,}\s\p{Lu}{2,} | \d\s?/\s?10 | \bi\b""",
+    r"""[?？*_=<>\[\]{}|~^#@\\♥�] | \.\. | \s[,.] | [,.]\p{L}{2} | [:;]\S | https?: | &\w+;
+    | \p{Lu}{2,}\s\p{Lu}{2,}\s\p{Lu}{2,} | \d\s?/\s?10 | \bi\b | \d%\s\p{Lu}
+    | \b(?:a\san|an\sa|the\sthe)\b
+    | \p{Ll}\s(?:It|This|The|There|They|If)\s\p{Ll}  # two sentences with no stop between them
+    """,
     regex.VERBOSE,
 )
 _LEANS_ON_OPENING = _any_of(
     "and|but|or|so|also|however|then|yet|though|plus|because|which|that|those|thus|therefore",
     "otherwise|besides|anyways?|still|instead|again|now|well|yes|yeah|no(?=,)|ok|okay|oh|sure",
     "second(?:ly)?|third(?:ly)?|first(?:ly)?|finally|lastly|next|another|other|both|either|neither",
-    "even so|in addition|additionally|furthermore|moreover|nevertheless|nonetheless|regardless",
+    "even (?:so|that)|please|(?:by|in) contrast|despite th(?:at|is)|the fact is|granted",
+    "just one|in addition|additionally|furthermore|moreover|nevertheless|nonetheless|regardless",
     "on the other|for (?:example|instance|that|this reason)|in (?:fact|other words|any case|this)",
     "having said|with that|as (?:such|a result)|after (?:that|all)|at least|not to mention|same",
     "all (?:of )?(?:that|this|these)|aside from th|apart from th|edit|update|pros?|cons?|here|such",
@@ -27,13 +31,16 @@ _LEANS_ON_OPENING = _any_of(
 _LEANS_ELSEWHERE = _any_of(
     "the (?:former|latter|other one|others)|as (?:i )?(?:said|mentioned|stated|noted)|that said",
     "see (?:above|below)|however|though(?=[.,!])|either(?=[.!])|instead(?=[.!])|th(?:at|is) reason",
+    r"(?:do|did|done|doing|does) (?:that|so|this)|just as (?!\w+ as)\w+",
+    "all (?:two|three|four)|later|eventually",
     "this (?:problem|issue|part|way|point|fact|aspect)|that (?:one|problem|issue|part)",
 )
 _NOT_ABOUT_THE_PRODUCT = _any_of(
     "review(?:s|ers?|ed|ing)?|stars?|ratings?|amazon|seller|vendor|ship(?:ping|ped|ment)|arrived",
-    "deliver(?:y|ed)(?! (?:a|an|the))|thanks?|spoilers?|lol|tl;dr|teacher|assign(?:ed|ment)",
-    r"\w*(?:fuck|shit)\w*|bitch\w*|ass(?:hole)?|cunt|retard\w*|fag\w*|nigg\w+|piss\w*|damn\w*",
+    "deliver(?:y|ed)(?! (?:a|an|the))|thanks?|spoilers?|lol|haha|tl;dr|teacher|assign(?:ed|ment)",
+    r"\w*(?:fuck|shit)\w*|bitch\w*|ass(?:hole)?|cunt|cocks?|dicks?|tits|boobs|porn\w*|retard\w*|fag\w*|nigg\w+|piss\w*|damn\w*",
 )
+_CAPITALISED = regex.compile(r"\s(\p{Lu}\w+)")
 _PERSON = _any_of("he|she|his|her|him")
 _NAME = regex.compile(r"\s\p{Lu}\p{Ll}|\b(?:author|writer|narrator|character|protagonist)\b|'s\b")
 
@@ -47,13 +54,21 @@ _DOUBTS = (
     (1.2, _any_of("expect(?:ed|ing)|hop(?:e|ed|ing)|heard|told|supposed|wanted|needed|looking")),
     (0.6, _any_of("thought|would have|might|maybe|perhaps|guess|probably|if|will|people|others")),
     (0.7, _any_of("also|too(?=[.!])|as well(?! as)|again|another|the other|the same|the rest")),
-    (0.2, _any_of("i|my|me")),
+    (0.25, _any_of("i|my|me")),
+    (0.5, regex.compile(r"^(?:i|my|we|you|some|every)\b(?!.*\b(?:this|these|it|its|they|them)\b)")),
+    (0.6, _any_of("compared|comment|chose|opened|whatever|tho")),
+    (0.6, _any_of("owned|own|than (?:the|my|this)|(?:a|the) (?:movie|film)|imagine")),
+    (0.6, regex.compile(r"^\w+ed (?:the|it|a|my|this|these)\b|\bit'?s own|\bits (?:a|an|the)\b")),
     (0.4, regex.compile(r'["(:;]| - |--')),
     (0.3, regex.compile(r"^(?:it|they|there)\b")),
 )
 _HEARSAY = _any_of(
     "hop(?:e|ed|ing|efully)|heard|told|supposed|wanted|looking for|wish|afraid|worried|whether",
     "(?:my|the) (?:old|other|previous|last)|used to|was expecting|thought|(?:people|others) say",
+    "would (?:love|like|prefer|have|be)|thinking",
+)
+_VERDICT = _any_of(
+    "th(?:is|ese)|book|novel|game|product|read|worst|waste|recommend|overall|ever|whole"
 )
 _RESERVATION = _any_of(
     r"(?:only|one|minor|main|biggest) (?:\w+ )?(?:complaint|gripe|downside|drawback|issue|problem)",
@@ -90,12 +105,16 @@ def is_reservation(sentence: str) -> bool:
     return bool(_RESERVATION.search(sentence.lower()))
 
 
-def phrases(sentence: str) -> list[tuple[str, ...]]:
-    """Every run of three tokens. A text that has one twice sounds repetitive."""
-    tokens = word_tokens(sentence)
-    return list(zip(tokens, tokens[1:], tokens[2:], strict=False))
+def is_verdict(sentence: str) -> bool:
+    """Whether it may judge the whole product, so that it cannot stand beside the opposite view."""
+    return bool(_VERDICT.search(sentence.lower()))
 
 
 def is_hearsay(sentence: str) -> bool:
     """Whether it asks, hopes, reports what others say, or is about another product."""
     return "?" in sentence or bool(_HEARSAY.search(plain_marks(sentence).lower()))
+
+
+def names_in(sentence: str) -> list[str]:
+    """The capitalised words after the first, in lower case."""
+    return [name.lower() for name in _CAPITALISED.findall(sentence)]

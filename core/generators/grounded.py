@@ -21,8 +21,9 @@ VERSION = 1
 MAX_WORDS = 64
 MAX_TALLIES = 3
 READER_REVIEWS = 30
-# A sentence below this merit is quoted only when there is no other.
-MIN_MERIT = 0.4
+# By side, the merit below which a sentence is quoted only when there is no other. Complaints
+# are scarce, and worth hearing even when plainly put.
+MIN_MERIT = {1: 0.3, 0: 0.3, -1: -0.3}
 MAX_SHARED_TERMS = 0.4
 DRAFTS = 20
 
@@ -30,7 +31,7 @@ DRAFTS = 20
 _PLANS = (
     (4.15, (1, 1, 1)),
     (3.5, (1, 1, -1)),
-    (3.0, (1, -1, 1)),
+    (3.0, (1, -1, 0)),
     (2.5, (-1, 1, -1)),
     (1.0, (-1, -1, -1)),
 )
@@ -52,18 +53,14 @@ class GroundedGenerator:
         """One text for each request. There is nothing to decode, so `decoding` has no effect."""
         # Item by item, so that each item's reviews are read once however many there are.
         by_item = sorted(requests, key=lambda request: request.item)
-        written = {request: self.write_one(request, draft) for request in by_item}
+        written = {request: self._write_one(request, draft) for request in by_item}
         return [written[request] for request in requests]
 
-    def write_one(
-        self, request: Attributes, draft: int = 0, interests: dict[str, float] | None = None
-    ) -> Written:
-        """`interests` weighs terms for a reader whose own reviews are not in `train`."""
+    def _write_one(self, request: Attributes, draft: int) -> Written:
         ratings = item_ratings(self.dataset, request.item)
         if not ratings:
             return Written("", notes=("This product has no reviews to quote from.",))
-        if interests is None:
-            interests = _reader_interests(self.dataset, request.user)
+        interests = _reader_interests(self.dataset, request.user)
         pool = quotable_sentences(self.dataset, request.item)
         scores = [self._score(quotable, request, interests) for quotable in pool]
         plan = next(sides for lowest, sides in _PLANS if max(request.rating, 1) >= lowest)
@@ -76,16 +73,16 @@ class GroundedGenerator:
             " ".join(quotable.quote.text for quotable in chosen),
             tuple(quotable.quote for quotable in chosen),
             (*self._tallies(request.item, chosen), rating_claim(ratings)),
-            _notes(request.rating, ratings, chosen, plan[0]),
+            _notes(request.rating, ratings, chosen),
         )
 
     def _score(self, quotable: Quotable, request: Attributes, interests: dict[str, float]) -> float:
         interest = math.fsum(interests[term] for term in quotable.terms if term in interests)
         score = (
             quotable.merit
-            + 1.5 * math.tanh(interest / math.sqrt(len(quotable.terms)) * 2)
-            - 0.35 * abs(quotable.rating - request.rating)
-            - 0.2 * abs(quotable.stars - request.rating)
+            + 4 * math.tanh(interest / math.sqrt(len(quotable.terms)))
+            - 0.6 * abs(quotable.rating - request.rating)
+            - 1.2 * abs(quotable.stars - request.rating)
         )
         if self.dataset.helpfulness == "none":
             return score
@@ -96,7 +93,7 @@ class GroundedGenerator:
         return score - abs(voted - request.helpful_ratio) + detail
 
     def _tallies(self, item: str, chosen: list[Quotable]) -> list[str]:
-        quoted = {aspect for quotable in chosen for aspect in quotable.aspects}
+        quoted = " ".join(quotable.quote.text.lower() for quotable in chosen)
         ranked = sorted(
             tallies(self.dataset, item),
             key=lambda tally: -(tally.like + tally.dislike) * (4 if tally.aspect in quoted else 1),
@@ -108,8 +105,10 @@ def load_grounded(dataset: Dataset) -> GroundedGenerator:
     return GroundedGenerator(dataset)
 
 
-def interests_in(dataset: Dataset, texts: Sequence[str]) -> dict[str, float]:
-    """How much the writer of these texts cares about each term. Aspects count double."""
+@lru_cache(maxsize=8192)
+def _reader_interests(dataset: Dataset, user: str) -> dict[str, float]:
+    """How much a reader's own reviews dwell on each term. Aspects count double."""
+    texts = train_values(dataset, "user", user, "text")[:READER_REVIEWS]
     lexicon = load_lexicon(dataset)
     uses = Counter(term for text in texts for term in terms_of(signed_words(text)))
     return {
@@ -118,28 +117,24 @@ def interests_in(dataset: Dataset, texts: Sequence[str]) -> dict[str, float]:
     }
 
 
-@lru_cache(maxsize=4096)
-def _reader_interests(dataset: Dataset, user: str) -> dict[str, float]:
-    return interests_in(dataset, train_values(dataset, "user", user, "text")[:READER_REVIEWS])
-
-
 def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
-    """The best sentence for each side of the plan, or else for its first side, or a neutral one."""
-    good = [quotable for quotable in ranked if quotable.merit >= MIN_MERIT]
+    """The best sentence for each side of the plan, or else a neutral one."""
+    good = [q for q in ranked if q.merit >= MIN_MERIT[q.side]]
     chosen: list[Quotable] = []
     for wanted in plan:
         fitting = (
             quotable
-            for side in (wanted, plan[0], 0)
+            for side in (wanted, 0)
+            for shared_topics in (0, 1)
             for quotable in good
-            if quotable.side == side and _fits(quotable, chosen)
+            if quotable.side == side and _fits(quotable, chosen, shared_topics)
         )
         if found := next(fitting, None):
             chosen.append(found)
-    return sorted(chosen, key=lambda quotable: -quotable.side * plan[0]) or (good or ranked)[:1]
+    return sorted(chosen, key=lambda quotable: -quotable.side * plan[0]) or ranked[:1]
 
 
-def _fits(new: Quotable, chosen: list[Quotable]) -> bool:
+def _fits(new: Quotable, chosen: list[Quotable], shared_topics: int) -> bool:
     """Whether a sentence neither repeats nor contradicts those already chosen."""
     if new.length + sum(old.length for old in chosen) > MAX_WORDS:
         return False
@@ -147,28 +142,25 @@ def _fits(new: Quotable, chosen: list[Quotable]) -> bool:
         shared = len(new.terms & old.terms) / min(len(new.terms), len(old.terms))
         if shared > MAX_SHARED_TERMS or not new.phrases.isdisjoint(old.phrases):
             return False
-        if new.side != old.side and not new.aspects.isdisjoint(old.aspects):
+        if len(new.topics & old.topics) > (shared_topics if new.side == old.side else 0):
             return False
-        # Praise and complaint can both be true only of different, named things.
-        if new.side * old.side < 0 and not (new.aspects and old.aspects):
-            return False
-    return True
+    # Against the main view, only a remark on one named thing can be true as well.
+    opposes = bool(chosen) and new.side * chosen[0].side < 0
+    return not opposes or (bool(new.topics) and not new.is_verdict)
 
 
-def _notes(
-    rating: float, ratings: tuple[float, ...], chosen: list[Quotable], side: int
-) -> tuple[str, ...]:
+def _notes(rating: float, ratings: tuple[float, ...], chosen: list[Quotable]) -> tuple[str, ...]:
     if not chosen:
         return ("Too little evidence: no sentence in this product's reviews stands on its own.",)
     notes = []
-    if min(abs(given - rating) for given in ratings) > 1:
+    side, kind = (1, "praise") if rating >= 3.5 else (-1, "complaint")
+    if not min(ratings) - 1 <= rating <= max(ratings) + 1:
         notes.append(
             f"No reviewer gave this product about {rating:.0f} out of 5 stars, "
             "so these are the nearest opinions."
         )
     elif all(quotable.side != side for quotable in chosen):
-        kind = "praise" if side > 0 else "complaint"
-        notes.append(f"This product's reviews hold no {kind} that can be quoted on its own.")
+        notes.append(f"This product's reviews hold no {kind} that can be quoted here.")
     if len(ratings) < 3:
         notes.append(f"Little evidence: only {('one review', 'two reviews')[len(ratings) - 1]}.")
     return tuple(notes)

@@ -1,6 +1,6 @@
 """The rating predictor, which supplies the stars when nobody gives them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -34,7 +34,9 @@ class Predictor:
         ]
         return np.clip(self.mean + np.array(effects), 1, 5)
 
-    def predict_for_new_user(self, ratings: dict[str, float], items: Sequence[str]) -> np.ndarray:
+    def predict_for_new_user(
+        self, ratings: Mapping[str, float], items: Sequence[str]
+    ) -> np.ndarray:
         """Stars for someone who is known only by `ratings`, a map from item to stars."""
         surprise = sum(rating - self._usual(item) for item, rating in ratings.items())
         effect = surprise / (len(ratings) + self.user_shrinkage)
