@@ -22,9 +22,9 @@ from .language import is_english
 from .privacy import without_contacts
 from .splitting import mixed, split_numbers, stable_hashes
 from .staging import Staged, scratch_file
-from .tables import Source, Table
+from .tables import Source, Table, ahead
 
-_TEXTS_SAMPLED = 2000
+_TEXTS_SAMPLED = 1000
 
 
 def build(
@@ -43,7 +43,7 @@ def build(
     rows = _with_split(rows, seed).with_columns(helpful_ratio=ratios)
     titles = _titles(staged, rows, None if items is None else Table(items))
     with scratch_file() as file:
-        key, english = _write(_reviews(staged, rows, titles), len(rows), file, progress)
+        key, english = _write(ahead(_reviews(staged, rows, titles)), len(rows), file, progress)
         stored_reviews(key).fill(lambda: {REVIEWS_PART: _WrittenTable(file)})
     item_count = rows["item"].n_unique()
     notes = list(staged.notes)

@@ -7,6 +7,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
@@ -16,7 +17,7 @@ from . import limits
 from .unpacking import Unpacked
 
 # Some keys are rare: Amazon 2018 leaves `vote` out of nine rows in ten.
-_RECORDS_SAMPLED = 2000
+_RECORDS_SAMPLED = 5000
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s,]*")
 Record = dict[str, Any]
@@ -27,8 +28,8 @@ class JsonLines:
 
     def __init__(self, file: Unpacked) -> None:
         self._file = file
-        lines = next(file.line_blocks()).splitlines()[:_RECORDS_SAMPLED]
-        self.names = _keys(filter(None, map(_record, lines)))
+        lines = chain.from_iterable(map(bytes.splitlines, file.line_blocks()))
+        self.names = _keys(filter(None, map(_record, islice(lines, _RECORDS_SAMPLED))))
 
     def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
         for block in self._file.line_blocks():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 # Frequent in English reviews, and rare in those of other languages.
 _ENGLISH = frozenset(
     "the and it its this that these of to for with from but not very my you your they he she we "  # noqa: SIM905
-    "is are was were be been have has had would will does did at if or what when than there all "
+    "is are were be been have has had would does did at if or what when than there all "
     "one just really too much well good great bad poor love loved like nice best works book "
     "excellent terrible awful perfect amazing recommend".split()
 )

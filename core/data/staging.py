@@ -4,7 +4,6 @@ Ids and texts go to a scratch file. Memory holds a few numbers a review, which i
 filters and the split need.
 """
 
-import io
 import tempfile
 import threading
 import weakref
@@ -26,7 +25,7 @@ from .columns import ROLES, choose_columns
 from .dataset import SPLITS
 from .scales import FIVE_STARS, Scale, on_one_scale, read_ratings
 from .splitting import mixed, stable_hashes
-from .tables import Table
+from .tables import Table, ahead
 
 _TEXT_ROLES = ["review_id", "user", "item", "title", "text"]
 _NOBODY = ["", "anonymous", "guest", "amazon customer", "kindle customer"]
@@ -57,7 +56,7 @@ class Staged:
         self._spool = _Spool()
         self.read = 0
         parts = []
-        for batch in table.batches(list(self.columns.values())):
+        for batch in ahead(table.batches(list(self.columns.values()))):
             parts.append(self._stage(batch))
             self.read += len(batch)
             progress(Update(f"Read {self.read:,} rows", 0.8 * table.fraction_read))
@@ -196,9 +195,8 @@ class _Spool:
         weakref.finalize(self, self._file.close)
 
     def append(self, batch: pl.DataFrame) -> None:
-        content = io.BytesIO()
         # The oldest layout stores just the strings, not the buffers that they were cut from.
-        batch.write_ipc(content, compression="lz4", compat_level=pl.CompatLevel.oldest())
+        content = batch.write_ipc(None, compat_level=pl.CompatLevel.oldest())
         self._offsets.append(self._offsets[-1] + self._file.write(content.getbuffer()))
         self.lengths.append(len(batch))
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -117,6 +118,15 @@ def read_table(source: Source) -> pd.DataFrame:
         reasons = "; ".join(f"{reason}: {count}" for reason, count in (+table.broken).items())
         raise InputError(f"{table.name} has broken rows ({reasons}). Mend or remove them.")
     return pl.concat(frames).to_pandas()
+
+
+def ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Make the next batch on a second core while the caller works on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def file_version(path: Path) -> str:

@@ -4,7 +4,6 @@ import codecs
 import zipfile
 import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -43,14 +42,11 @@ class Unpacked:
             ) from error
 
     def blocks(self) -> Iterator[bytes]:
-        """The next block is unpacked on a second core while the caller works on this one."""
         size, packed_size = 0, self.path.stat().st_size
-        with self.open() as stream, ThreadPoolExecutor(1) as pool:
-            coming = pool.submit(stream.read, BLOCK_BYTES)
-            while block := coming.result():
+        with self.open() as stream:
+            while block := stream.read(BLOCK_BYTES):
                 self.fraction = self._file.tell() / packed_size
                 self.check_size(size := size + len(block))
-                coming = pool.submit(stream.read, BLOCK_BYTES)
                 yield block
 
     def line_blocks(self) -> Iterator[bytes]:
