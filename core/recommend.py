@@ -81,7 +81,7 @@ def recommend_all(
     table = pd.DataFrame(rows, columns=["user", "rank", "item"])
     # Item by item, so that each item's reviews are read once.
     table = table.sort_values("item", kind="stable")
-    explained = []
+    explained: list[tuple] = []
     for start in range(0, len(table), PAIRS_AT_ONCE):
         progress(Update("Writing reasons", (1 + start / len(table)) / 2))
         pairs = table.iloc[start : start + PAIRS_AT_ONCE]

@@ -13,7 +13,7 @@ _HEADING = TEMPLATES.from_string(
     """<div style="font-size:1.2rem;font-weight:600">{{ one.rank }}. {{ one.title }}</div>
     <div style="margin:.3rem 0"><b>{{ "%.1f" % one.explanation.predicted_rating }} ★</b>
     predicted for this reader</div>
-    <div style="opacity:.75">{% if one.because %}Because they reviewed <i>{{ one.because }}</i>
+    <div style="opacity:.75">{% if one.because %}Because they rated <i>{{ one.because }}</i>
     {% else %}Popular and well liked{% endif %}</div>"""
 )
 

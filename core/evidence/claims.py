@@ -1,11 +1,12 @@
 """Counted statements about an item, such as "14 of 20 who mention the strap like it"."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 
 from ..data.dataset import Dataset
-from .reviews import ITEMS_KEPT, Clause, item_sentences, train_values
+from .english import PREPOSITIONS
+from .reviews import ITEMS_KEPT, Clause, findings, item_sentences, train_values
 from .terms import around, side_of, term_of
 
 MIN_AGREEING = 2
@@ -41,6 +42,11 @@ class Tally:
 @lru_cache(maxsize=ITEMS_KEPT)
 def tallies(dataset: Dataset, item: str) -> tuple[Tally, ...]:
     """The aspects on which the item's reviewers have opinions, most judged first."""
+    found = [Tally(**fields) for fields in findings(dataset, item, _count_opinions)]
+    return tuple(sorted(found, key=lambda tally: (-tally.like - tally.dislike, tally.aspect)))
+
+
+def _count_opinions(dataset: Dataset, item: str) -> list[dict]:
     leanings: dict[str, Counter[str]] = defaultdict(Counter)
     by_name: Counter[str] = Counter()
     for sentence in item_sentences(dataset, item):
@@ -60,8 +66,8 @@ def tallies(dataset: Dataset, item: str) -> tuple[Tally, ...]:
             and like + dislike >= max(fewest, MIN_SHARE_WITH_OPINION * len(by_review))
             and by_name[aspect] >= MIN_SHARE_JUDGED_BY_NAME * len(by_review)
         ):
-            found.append(Tally(aspect, len(by_review), like, dislike))
-    return tuple(sorted(found, key=lambda tally: (-tally.like - tally.dislike, tally.aspect)))
+            found.append(asdict(Tally(aspect, len(by_review), like, dislike)))
+    return found
 
 
 @lru_cache(maxsize=ITEMS_KEPT)
@@ -84,7 +90,8 @@ def _is_judged_by_name(clause: Clause, places: list[int]) -> bool:
     """Whether it reads like "the strap is ...", "a great strap" or "love the strap"."""
     before = [word for word in clause.words[: places[0]] if word[0] != "the"][-1:]
     after = [word for word, _ in clause.words[places[-1] + 1 :][:1]]
-    return bool(side_of(before)) or not _JUDGING_VERBS.isdisjoint(after)
+    is_subject = not _JUDGING_VERBS.isdisjoint(after) and PREPOSITIONS.isdisjoint(dict(before))
+    return is_subject or bool(side_of(before))
 
 
 def _leaning(clause: Clause, places: list[int], rating: float) -> int:

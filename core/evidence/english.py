@@ -12,6 +12,7 @@ NEGATIONS = _words(
 CLAUSE_BREAKS = _words(
     ". , ; : ! ? ( ) 。 ， ！ ？ but although though however yet while whereas because except"
 )
+PREPOSITIONS = _words("at of in on to with from for about")
 PRAISE = _words(
     """accurate addictive adorable adore adored affordable amazing amazingly awesome bargain
     beautiful beautifully believable best breathtaking brilliant brilliantly captivating charming

@@ -11,21 +11,24 @@ import regex
 
 from ..data.dataset import Dataset, short_texts
 from ..store import Parts, Step
-from .english import COMPLAINT, NOT_ASPECTS, PRAISE
+from .english import COMPLAINT, NOT_ASPECTS, PRAISE, PREPOSITIONS
 from .stars import shuffled
-from .terms import SignedWords, signed_words, term_of, terms_of
+from .terms import SignedWords, opinions, signed_words, term_of, terms_of
 
-STEP = Step("lexicon", 2, "models")
+STEP = Step("lexicon", 5, "models")
 REVIEWS_READ = 60_000
 # An aspect is what reviewers pass judgement on: "the plot is", "the battery life was".
 _SUBJECT = regex.compile(
+    rf"(?<!\b(?:{'|'.join(PREPOSITIONS)}) )"  # "the end of the road is" judges no road
     r"\b(?:the|its) ([a-z]+(?: [a-z]+)??) (?:is|are|was|were|feels?|felt|seems?|isn't|aren't)\b"
+    r"(?=([^.!?]{0,40}))"
 )
 _PRODUCT_ITSELF = regex.compile(r"\bthis ([a-z]+)")
 _NAME = regex.compile(r"\b[Tt]he ([A-Z]\w+)")
 _COMMON_NOUN = regex.compile(r"\b(?:[Tt]he|[Ii]ts) ([a-z]+)")
 MAX_SHARE_AS_NAME = 0.3
 MIN_SHARE_AS_SUBJECT = 0.025
+MIN_SHARE_JUDGED = 0.15
 MAX_SHARE_AS_PRODUCT = 0.05
 
 
@@ -68,7 +71,9 @@ def _fit(train: pd.DataFrame) -> Parts:
     capitalised = Counter(word.lower() for text in written for word in _NAME.findall(text))
     plain = Counter(word for text in written for word in _COMMON_NOUN.findall(text))
     counts = Counter(term for text in texts for term in sorted(terms_of(signed_words(text))))
-    subjects = Counter(name for text in texts for name in _SUBJECT.findall(text))
+    statements = [found for text in texts for found in _SUBJECT.findall(text)]
+    subjects = Counter(name for name, _ in statements)
+    judged = Counter(name for name, said in statements if opinions(signed_words(said)))
     products = Counter(term_of(word) for text in texts for word in _PRODUCT_ITSELF.findall(text))
     aspects: dict[str, str] = {}
     for name, uses in subjects.most_common():
@@ -78,6 +83,7 @@ def _fit(train: pd.DataFrame) -> Parts:
         if (
             all(terms)
             and uses >= max(len(words) + 1, MIN_SHARE_AS_SUBJECT * rarest)
+            and judged[name] >= MIN_SHARE_JUDGED * uses
             and (NOT_ASPECTS | PRAISE | COMPLAINT).isdisjoint(words)
             and capitalised[words[0]] <= MAX_SHARE_AS_NAME * plain[words[0]]
             and products[terms[-1]] <= max(uses, MAX_SHARE_AS_PRODUCT * len(texts))

@@ -10,16 +10,17 @@ from ..generators.interface import Quote
 from ..text import ngrams
 from .lexicon import Lexicon, load_lexicon
 from .meanings import meaning_of
-from .reviews import ITEMS_KEPT, Sentence, item_sentences
+from .reviews import ITEMS_KEPT, Sentence, findings, item_sentences
 from .stars import load_star_model
 from .terms import opinions, term_of
 from .wording import doubt, is_reservation, is_verdict, names_in, stands_alone
 
 MIN_WORDS, BEST_WORDS, MAX_WORDS = 4, 16, 36
 KEPT_PER_STAR = 60
+_SETS = ("terms", "topics", "phrases")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Quotable:
     """A sentence that stands alone and says something specific.
 
@@ -38,7 +39,7 @@ class Quotable:
     terms: frozenset[str]
     topics: frozenset[str]
     is_verdict: bool
-    phrases: frozenset[tuple[str, ...]]
+    phrases: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,23 @@ class _Usage:
     """How the item's reviewers write: the reviews that use each term, and uses of each phrase."""
 
     reviewers: Counter[str]
-    phrases: Counter[tuple[str, ...]]
+    phrases: Counter[str]
     scale: float
 
 
 @lru_cache(maxsize=ITEMS_KEPT)
 def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
     """The item's quotable `train` sentences, best first, with no more than 60 for each star."""
+    return tuple(
+        Quotable(
+            Quote(**fields.pop("quote")),
+            **fields | {name: frozenset(fields[name]) for name in _SETS},
+        )
+        for fields in findings(dataset, item, _best_sentences)
+    )
+
+
+def _best_sentences(dataset: Dataset, item: str) -> list[dict]:
     sentences = item_sentences(dataset, item)
     uses = {(s.quote.review_id, term) for s in sentences for c in s.clauses for term in c.terms}
     reviewers = Counter(term for _, term in uses)
@@ -68,11 +79,17 @@ def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
         if quotable.quote.text not in kept and per_star[round(quotable.rating)] < KEPT_PER_STAR:
             per_star[round(quotable.rating)] += 1
             kept[quotable.quote.text] = quotable
-    return tuple(kept.values())
+    return [
+        vars(quotable)
+        | {"quote": vars(quotable.quote)}
+        | {name: sorted(getattr(quotable, name)) for name in _SETS}
+        for quotable in kept.values()
+    ]
 
 
-def _phrases(sentence: Sentence) -> list[tuple[str, ...]]:
-    return ngrams([word for clause in sentence.clauses for word, _ in clause.words], 3)
+def _phrases(sentence: Sentence) -> list[str]:
+    words = [word for clause in sentence.clauses for word, _ in clause.words]
+    return list(map(" ".join, ngrams(words, 3)))
 
 
 def _judge(dataset: Dataset, sentence: Sentence, usage: _Usage) -> Quotable | None:

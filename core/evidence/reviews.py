@@ -1,5 +1,6 @@
 """An item's `train` reviews, read sentence by sentence when someone first asks about the item."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,12 +10,20 @@ from ..data.dataset import Dataset
 from ..data.lookup import train_rows
 from ..data.privacy import REMOVED
 from ..generators.interface import Quote
+from ..store import Step
 from ..text import sentences
+from .lexicon import STEP as LEXICON
 from .lexicon import load_lexicon
+from .stars import STEP as STARS
 from .stars import load_star_model
 from .terms import SignedWords, clauses, terms_of
 
 ITEMS_KEPT = 1024
+# Raise its version whenever the choice of quotable sentences or the counting of opinions changes.
+FINDINGS = Step("findings", 1)
+VERSIONS = (FINDINGS.version, LEXICON.version, STARS.version)
+# Fewer reviews than this are read again faster than they are stored.
+MIN_REVIEWS_STORED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +64,14 @@ def item_sentences(dataset: Dataset, item: str) -> tuple[Sentence, ...]:
         for position, text in enumerate(sentences(review))
         if REMOVED not in text
     )
+
+
+def findings(dataset: Dataset, item: str, find: Callable[[Dataset, str], list[dict]]) -> list[dict]:
+    """What `find` returns for an item, from the store if the item has many reviews."""
+    if len(train_rows(dataset, "item").get(item, ())) < MIN_REVIEWS_STORED:
+        return find(dataset, item)
+    entry = FINDINGS.entry(dataset.key, VERSIONS, item, find.__name__)
+    return entry.fill(lambda: {"found.json": find(dataset, item)}).read("found.json")
 
 
 def train_values(dataset: Dataset, owner: str, name: str, column: str) -> list:

@@ -33,7 +33,7 @@ def signed_words(text: str) -> SignedWords:
             # "Could not be happier" and "not only cheap" deny nothing.
             reach *= token not in ("only", "better", "happier", "more")
             signed.append((token, reach > 0))
-            reach = max(0, reach - 1)
+            reach -= reach > 0
     return signed
 
 

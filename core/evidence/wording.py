@@ -42,7 +42,11 @@ _NOT_ABOUT_THE_PRODUCT = _any_of(
 )
 _CAPITALISED = regex.compile(r"\s(\p{Lu}\w+)")
 _PERSON = _any_of("he|she|his|her|him")
-_NAME = regex.compile(r"\s\p{Lu}\p{Ll}|\b(?:author|writer|narrator|character|protagonist)\b|'s\b")
+_NAME = regex.compile(
+    r"""\s\p{Lu}\p{Ll} | \b(?:author|writer|narrator|character|protagonist)\b | (?<!\b[Ii]t)'s\b
+    | ^(?!The|This|It)\p{Lu}\p{Ll}+\s(?:is|was|has|writes|does)\b""",
+    regex.VERBOSE,
+)
 
 # Wording that often, but not always, marks a poor quote, and what each costs.
 _DOUBTS = (

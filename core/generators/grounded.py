@@ -8,11 +8,10 @@ from functools import lru_cache
 
 from ..data.dataset import Dataset
 from ..evidence.claims import item_ratings, rating_claim, tallies
-from ..evidence.lexicon import STEP as LEXICON
 from ..evidence.lexicon import load_lexicon
+from ..evidence.meanings import meaning_of
 from ..evidence.quotable import Quotable, quotable_sentences
-from ..evidence.reviews import train_values
-from ..evidence.stars import STEP as STARS
+from ..evidence.reviews import VERSIONS, train_values
 from ..evidence.terms import signed_words, terms_of
 from ..store import key_of
 from .interface import Attributes, Decoding, Written
@@ -45,7 +44,7 @@ class GroundedGenerator:
 
     @property
     def key(self) -> str:
-        return key_of("grounded", VERSION, STARS.version, LEXICON.version, self.dataset.key)
+        return key_of("grounded", VERSION, VERSIONS, self.dataset.key)
 
     def write(
         self, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
@@ -68,7 +67,8 @@ class GroundedGenerator:
             ranked = [pool[n] for n in sorted(range(len(pool)), key=lambda n: -scores[n])]
             chosen = _choose(ranked, plan)
             # The next draft starts from the sentences that were shown least.
-            scores = [s - 10 * (q in chosen) for s, q in zip(scores, pool, strict=True)]
+            shown = {quotable.quote.text for quotable in chosen}
+            scores = [s - 20 * (q.quote.text in shown) for s, q in zip(scores, pool, strict=True)]
         return Written(
             " ".join(quotable.quote.text for quotable in chosen),
             tuple(quotable.quote for quotable in chosen),
@@ -80,7 +80,7 @@ class GroundedGenerator:
         interest = math.fsum(interests[term] for term in quotable.terms if term in interests)
         score = (
             quotable.merit
-            + 4 * math.tanh(interest / math.sqrt(len(quotable.terms)))
+            + 4.5 * math.tanh(interest / math.sqrt(len(quotable.terms)))
             - 0.6 * abs(quotable.rating - request.rating)
             - 1.2 * abs(quotable.stars - request.rating)
         )
@@ -98,7 +98,11 @@ class GroundedGenerator:
             tallies(self.dataset, item),
             key=lambda tally: -(tally.like + tally.dislike) * (4 if tally.aspect in quoted else 1),
         )
-        return [str(tally) for tally in ranked[:MAX_TALLIES]]
+        # Of "art" and "artwork", the first is enough.
+        different: dict[str, str] = {}
+        for tally in ranked:
+            different.setdefault(meaning_of(tally.aspect.split()[0]), str(tally))
+        return list(different.values())[:MAX_TALLIES]
 
 
 def load_grounded(dataset: Dataset) -> GroundedGenerator:
