@@ -80,7 +80,7 @@ def _pick_columns(table: Table, version: str) -> tuple[dict[str, str] | None, Sc
     with st.expander("Votes, split and rating scale", bool(found.doubts.keys() - _MAIN_ROLES)):
         places = [*main, *st.columns(len(ROLES) - len(_MAIN_ROLES))]
         written = st.text_input("Rating scale", placeholder="Automatic, or 1-10", width=220)
-    columns = {}
+    columns: dict[str, Any] = {}
     for role, place in zip(ROLES, places, strict=True):
         options = table.columns if role in REQUIRED else [*table.columns, ""]
         start = None if role in found.doubts else found.columns.get(role, "")
@@ -130,7 +130,7 @@ def _pick_filter() -> Filter:
     return Filter(max_words or None, min_votes, votes, min_user, min_item, repeat, max_reviews)
 
 
-def _funnel_chart(funnel: Funnel) -> alt.LayerChart:
+def _funnel_chart(funnel: Funnel) -> Any:
     steps = pd.DataFrame(funnel.steps.items(), columns=["Step", "Reviews"])
     bars = alt.Chart(steps).encode(
         alt.X("Reviews:Q", axis=None),

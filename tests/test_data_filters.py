@@ -95,6 +95,7 @@ def test_unusable_rows_are_counted_by_reason():
         ("", "x", "5", "Same"),
         ("Anonymous", "x", "5", "Same"),
         ("b", "", "5", "Text"),
+        ("b", "9.78031E+12", "5", "Text"),
         ("b", "x", "", "Text"),
         ("b", "x", "soon", "Text"),
         ("b", "x", "5", " <br> "),
@@ -102,7 +103,13 @@ def test_unusable_rows_are_counted_by_reason():
     dataset = prepare(pd.DataFrame(rows, columns=["user", "item", "rating", "text"]), "shop")
     assert dataset.reviews["text"].tolist() == ["First", "Same", "Same"]
     assert dataset.summary["users"] == dataset.reviews["user"].nunique() == 3
-    reasons = ["no item", "no rating", "unreadable rating", "no text"]
+    reasons = [
+        "no item",
+        "item id was rounded by a spreadsheet",
+        "no rating",
+        "unreadable rating",
+        "no text",
+    ]
     assert dataset.summary["dropped"] == dict.fromkeys(
         [*reasons, "user reviewed the item before"], 1
     )

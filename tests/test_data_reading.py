@@ -70,6 +70,8 @@ FILES = {
     "opened in the wrong encoding": delimited().encode().decode("cp1252").encode(),
     "guarded formulas": csv_bytes(FRAME),
     "json lines": LINES,
+    "commented json lines": b"// Exported today\n" + LINES.replace(b"}", b",}"),
+    "indented records": "\n".join(json.dumps(record, indent=1) for record in RECORDS).encode(),
     "python literals": "\n".join(map(repr, RECORDS)).encode(),
     "json array": json.dumps(RECORDS, indent=2).encode(),
     "wrapped array": json.dumps({"data": {"reviews": RECORDS}, "page": 1}).encode(),

@@ -58,8 +58,9 @@ _PRODUCT_NAMES = _compounds(_THINGS, "title name") + " produktname nomduproduit"
 _USUAL_NAMES = {
     "user": (
         _compounds(_PEOPLE, "id no number") + " authorid authorsteamid steamid uid kundennummer",
-        _PEOPLE + " kunde cliente usuario utilisateur",
+        "user",
         _compounds(_PEOPLE, "email emailaddress") + " email emailaddress authoremail",
+        _PEOPLE + " kunde cliente usuario utilisateur",
         _compounds(_PEOPLE, "name") + " profilename nickname usernickname",
     ),
     "item": (
@@ -72,8 +73,9 @@ _USUAL_NAMES = {
     "title": (_PRODUCT_NAMES, _THINGS),
     "rating": (
         _compounds("review user customer overall", "rating score stars")
-        + " rating ratings stars star starrating score overall ratingvalue numberofstars"
-        + " sterne note etoiles estrellas puntuacion valoracion",
+        + " rating ratings stars star starrating score overall ratingvalue numberofstars",
+        "sterne etoiles estrellas puntuacion",
+        "bewertung note valoracion",
         "votedup recommended recommend recommendation thumbs thumbsup liked",
     ),
     "text": (
@@ -124,7 +126,8 @@ def choose_columns(sample: pl.DataFrame, chosen: Mapping[str, str] | None = None
     headers = sample.columns
     fixed = {role: _named(role, header, headers) for role, header in (chosen or {}).items()}
     layout = next((name for name, row in LAYOUTS.items() if _fits(row, headers)), None)
-    columns, doubts = {}, {}
+    columns: dict[str, str] = {}
+    doubts = {}
     for role in ROLES:
         if role in fixed:
             candidates = [fixed[role]] if fixed[role] else []

@@ -19,6 +19,9 @@ from .unpacking import Unpacked
 # Some keys are rare: Amazon 2018 leaves `vote` out of nine rows in ten.
 _RECORDS_SAMPLED = 5000
 _DECODER = json.JSONDecoder(strict=False)
+# An array, or an object whose first line leaves something open.
+_DOCUMENT_START = re.compile(rb"\[\s*[\[\]{]|{(?:[^\n]*[\[{])?[ \r]*\n")
+_LAST_COMMA = re.compile(r",\s*}$")
 _SPACE = re.compile(r"[\s,]*")
 Record = dict[str, Any]
 
@@ -61,13 +64,16 @@ class JsonDocument:
         yield _frame(self._records, names, broken)
 
 
-def is_json_lines(start: bytes) -> bool:
-    """Whether records stand one a line. A single line may be a whole document instead."""
-    lines = [line for line in start.splitlines()[:200] if line.strip()]
-    if len(lines) < 2:
-        return lines[0].lstrip().startswith(b"{'") if lines else False
-    laid_out = lines[0].rstrip().endswith((b"{", b"[")) or lines[0].lstrip().startswith(b"[")
-    return not laid_out and any(map(_record, lines))
+def json_reader(file: Unpacked) -> JsonLines | JsonDocument | None:
+    """The reader for a file's kind of JSON, or None if it holds something else."""
+    start = next(file.utf8_blocks(), b"").lstrip()
+    lines = [line for line in start.splitlines()[:50] if line.strip()]
+    is_document = _DOCUMENT_START.match(start) or (start.startswith(b'{"') and len(lines) == 1)
+    if is_document:
+        return JsonDocument(file)
+    if start.startswith(b"{") or 2 * sum(line.startswith(b"{") for line in lines) > len(lines):
+        return JsonLines(file)
+    return None
 
 
 def _read_at_once(block: bytes, names: list[str]) -> pl.DataFrame | None:
@@ -85,7 +91,7 @@ def _record(line: bytes) -> Record | None:
             with warnings.catch_warnings(action="ignore"):  # about unknown escapes
                 value = ast.literal_eval(text)
         else:
-            value = _DECODER.decode(text)
+            value = _DECODER.decode(_LAST_COMMA.sub("}", text))
     except (ValueError, SyntaxError, TypeError, MemoryError):
         return None
     except RecursionError as error:

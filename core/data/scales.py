@@ -1,6 +1,7 @@
 """Ratings as people write them, and the mapping of their scale onto 1 to 5 stars."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,7 +79,8 @@ def on_one_scale(
 
 
 def _read(cell: str) -> tuple[float | None, float | None]:
-    text = " ".join(cell.lower().replace("−", "-").replace("½", ".5").split())
+    text = unicodedata.normalize("NFKC", cell.replace("−", "-").replace("½", ".5"))
+    text = " ".join(text.lower().split())
     if found := _WRITTEN.fullmatch(text):
         top = "100" if found["percent"] else found["top"]
         value = float(found["value"].replace(",", "."))

@@ -29,6 +29,7 @@ from .tables import Table, ahead
 
 _TEXT_ROLES = ["review_id", "user", "item", "title", "text"]
 _NOBODY = ["", "anonymous", "guest", "amazon customer", "kindle customer"]
+_ROUNDED_ID = r"^[0-9][.,][0-9]+E\+[0-9]+$"
 _SPLIT_NUMBERS = {
     **{name: number for number, name in enumerate(SPLITS)},
     **{"training": 0, "validation": 1, "valid": 1, "val": 1, "dev": 1, "testing": 2},
@@ -73,7 +74,7 @@ class Staged:
         """Some of `self.rows` in batches, each with its text for `roles` as `<role>_text`."""
         positions, start = rows["position"].to_numpy(), 0
         for number, length in enumerate(self._spool.lengths):
-            first, last = np.searchsorted(positions, np.uint32([start, start + length]))
+            first, last = np.searchsorted(positions, np.array([start, start + length], np.uint32))
             if last > first:
                 texts = self._spool.read(number, roles)[positions[first:last] - start]
                 yield rows[first:last].hstack(texts.rename(lambda role: f"{role}_text"))
@@ -97,6 +98,8 @@ class Staged:
         )
         problems = {
             "no item": rows["item"] == "",
+            # Such as 9.78031E+12, which would merge different books.
+            "item id was rounded by a spreadsheet": rows["item"].str.contains(_ROUNDED_ID),
             "no rating": plain_ids(raw["rating"]) == "",
             "unreadable rating": rows["rating"].is_null(),
             "no text": rows["text"] == "",
@@ -210,8 +213,8 @@ class _Spool:
 def _read_votes(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Helpful and total votes from "3", "1,204", "3/4", "[3, 4]" or "3 of 4 people"."""
     written = cells.unique()
-    paired = written.str.replace(r"^\s*[\[(]\s*(\d+)[.0]*\s*[, ]", "$1/")
-    grouped = paired.str.replace_all(r"(\d)[,.' \u00a0\u202f](\d{3})\b", "$1$2")
+    paired = written.str.normalize("NFKC").str.replace(r"^\s*[\[(]\s*(\d+)[.0]*\s*[, ]", "$1/")
+    grouped = paired.str.replace_all(r"(\d)[,.'’ ](\d{3})\b", "$1$2")
     found = grouped.str.extract_groups(r"^[^\d-]*(\d+)(?:[.,]\d+)?(?:\s*(?:/|of|out of)\s*(\d+))?")
     helpful, total = (
         cells.replace_strict(written, part.cast(pl.Float32)) for part in found.struct.unnest()

@@ -2,14 +2,13 @@
 
 import io
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import pandas as pd
 import polars as pl
@@ -21,13 +20,12 @@ from ..spreadsheets import unguarded
 from ..store import key_of
 from . import limits
 from .grids import Delimited, Workbook
-from .json_rows import JsonDocument, JsonLines, cell_text, is_json_lines
+from .json_rows import cell_text, json_reader
 from .unpacking import BLOCK_BYTES, ZIP, Unpacked
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 _BATCH_ROWS = 20_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_BRACKETED_HEADER = re.compile(rb"\s*\[[A-Za-z]")
 
 
 class _Reader(Protocol):
@@ -104,10 +102,7 @@ class Table:
             workbook = Workbook(file)
             self._notes = workbook.notes
             return _Grid(workbook)
-        start = next(file.utf8_blocks(), b"")
-        if not start.lstrip().startswith((b"{", b"[")) or _BRACKETED_HEADER.match(start):
-            return _Grid(Delimited(file))
-        return JsonLines(file) if is_json_lines(start) else JsonDocument(file)
+        return json_reader(file) or _Grid(Delimited(file))
 
 
 def read_table(source: Source) -> pd.DataFrame:
@@ -208,7 +203,7 @@ class _InMemory:
 
 def _from_pandas(cells: pd.Series) -> pl.Series:
     if cells.dtype.kind in "iuf" or isinstance(cells.dtype, pd.StringDtype):
-        return pl.from_pandas(cells)
+        return pl.Series(cells.name, cells)
     values = cells.astype(object).where(cells.notna(), None)
     return pl.Series(cells.name, [cell_text(value) for value in values], pl.String)
 

@@ -19,7 +19,13 @@ BLOCK_BYTES = 4 * limits.MEGABYTE
 # With more candidates, a few accents in English text are taken for another code page.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS_OF_WINDOWS = ("cp1252", "cp1251", "cp932", "gb18030")
-DAMAGE = (EOFError, igzip.BadGzipFile, isal_zlib.error, zlib.error, zipfile.BadZipFile)
+DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    igzip.BadGzipFile,
+    isal_zlib.error,
+    zlib.error,
+    zipfile.BadZipFile,
+)
 
 
 class Unpacked:
