@@ -11,6 +11,7 @@ from whyrec.core.data.library import load_dataset
 from whyrec.core.evidence.check import check
 from whyrec.core.generators.grounded import load_grounded
 from whyrec.core.generators.interface import Attributes, true_attributes
+from whyrec.core.text import word_tokens
 
 
 @pytest.fixture(scope="module")
@@ -111,28 +112,7 @@ def test_held_out_rows_and_threads_change_no_text(demo):
     assert texts == load_grounded(demo).write(requests)
 
 
-WORDS = [
-    "The",
-    "plot",
-    "is",
-    "not",
-    "great",
-    "awful",
-    "but",
-    "and",
-    ",",
-    ".",
-    "!",
-    "?",
-    "(",
-    ")",
-    '"',
-    "n't",
-    "5",
-    "好",
-    "é",
-    "\n",
-]
+WORDS = [*word_tokens("the plot is not great awful but and, (5 好 é)! isn't."), "The", "\n", '"']
 
 
 @given(st.lists(st.lists(st.sampled_from(WORDS)).map(" ".join) | st.text(), min_size=1, max_size=4))

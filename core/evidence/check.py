@@ -111,6 +111,7 @@ def _same_verdict(claim: Clause, clause: Clause, rating: float, product: str) ->
         side == side_of(clause.words)
         and min(side * (rating - 3), side * (clause.stars - 3)) > 0
         and not is_about_part
+        and side_of([word for word in clause.words if not meaning_of(word[0])]) == side
     )
 
 

@@ -9,11 +9,11 @@ from ..data.dataset import Dataset
 from ..generators.interface import Quote
 from ..text import ngrams
 from .lexicon import Lexicon, load_lexicon
-from .meanings import meaning_of
+from .meanings import OPPOSITES, meaning_of
 from .reviews import ITEMS_KEPT, Sentence, findings, item_sentences
 from .stars import load_star_model
 from .terms import opinions, term_of
-from .wording import doubt, is_reservation, is_verdict, names_in, stands_alone
+from .wording import doubt, is_reservation, is_verdict, names_in, opens_with_product, stands_alone
 
 MIN_WORDS, BEST_WORDS, MAX_WORDS = 4, 16, 36
 KEPT_PER_STAR = 60
@@ -26,7 +26,8 @@ class Quotable:
 
     `stars` is how the sentence sounds and `rating` what its review gave. `side` is 1 for praise,
     -1 for a complaint and 0 for neither. `merit` ranks an item's sentences for any reader.
-    `topics` are its aspects, with one term for those that mean the same.
+    `topics` are its aspects, with one term for those that mean the same. `is_partial` is true
+    if it judges a part of the product and not the whole.
     """
 
     quote: Quote
@@ -38,7 +39,7 @@ class Quotable:
     length: int
     terms: frozenset[str]
     topics: frozenset[str]
-    is_verdict: bool
+    is_partial: bool
     phrases: frozenset[str]
 
 
@@ -117,6 +118,10 @@ def _judge(dataset: Dataset, sentence: Sentence, usage: _Usage) -> Quotable | No
         # A name that no other reviewer uses is mostly another product's.
         strange = any(usage.reviewers[term_of(name)] == 1 for name in names_in(text))
         merit -= doubt(text) + 0.5 * strange
+    topics = _topics(aspects, [word for word, _ in words])
+    # A remark against its own review's stars is not that review's verdict.
+    is_aside = side * (sentence.rating - 3) < 0 or is_reservation(text)
+    is_partial = is_aside or (bool(topics) or sentence.rating == 3) and not is_verdict(text)
     return Quotable(
         sentence.quote,
         stars,
@@ -126,10 +131,17 @@ def _judge(dataset: Dataset, sentence: Sentence, usage: _Usage) -> Quotable | No
         merit,
         len(words),
         terms,
-        frozenset(meaning_of(word) for aspect in aspects for word in aspect.split()),
-        is_verdict(text),
+        topics,
+        is_partial,
         frozenset(phrases),
     )
+
+
+def _topics(aspects: frozenset[str], words: list[str]) -> frozenset[str]:
+    named = {meaning_of(word) for aspect in aspects for word in aspect.split()}
+    # "Sturdy" and "flimsy" are one topic.
+    scales = {min(term, OPPOSITES[term]) for term in map(meaning_of, words) if term in OPPOSITES}
+    return frozenset(named | scales)
 
 
 def _substance(terms: frozenset[str], usage: _Usage, lexicon: Lexicon) -> float:
@@ -152,6 +164,7 @@ def _side(sentence: Sentence, stars: float, judgements: list[int]) -> int:
         return int(all(clause.stars > 2.7 for clause in sentence.clauses))
     if sentence.rating <= 3 and sum(judgements) <= 0 and stars <= (2.6 if judgements else 2.3):
         return -1
-    if sentence.rating <= 4 and stars <= 2.3 and sum(judgements) < 0:
-        return -1
+    # A content customer's complaint is mostly about what they had before.
+    if stars <= 2.3 and sum(judgements) < 0 and opens_with_product(sentence.quote.text):
+        return -1 if sentence.rating <= 4 else 0
     return 0

@@ -20,7 +20,7 @@ from .terms import SignedWords, clauses, terms_of
 
 ITEMS_KEPT = 1024
 # Raise its version whenever the choice of quotable sentences or the counting of opinions changes.
-FINDINGS = Step("findings", 1)
+FINDINGS = Step("findings", 3)
 VERSIONS = (FINDINGS.version, LEXICON.version, STARS.version)
 # Fewer reviews than this are read again faster than they are stored.
 MIN_REVIEWS_STORED = 200
@@ -40,7 +40,6 @@ class Sentence:
 
     quote: Quote
     clauses: tuple[Clause, ...]
-    position: int
     rating: float
     helpful_ratio: float
 
@@ -59,9 +58,9 @@ def item_sentences(dataset: Dataset, item: str) -> tuple[Sentence, ...]:
     columns = ("review_id", "text", "rating", "helpful_ratio")
     values = [train_values(dataset, "item", item, column) for column in columns]
     return tuple(
-        Sentence(Quote(review_id, text), read_clauses(dataset, text), position, rating, helpful)
+        Sentence(Quote(review_id, text), read_clauses(dataset, text), float(rating), float(helpful))
         for review_id, review, rating, helpful in sorted(zip(*values, strict=True))
-        for position, text in enumerate(sentences(review))
+        for text in sentences(review)
         if REMOVED not in text
     )
 

@@ -22,18 +22,19 @@ _LEANS_ON_OPENING = _any_of(
     "and|but|or|so|also|however|then|yet|though|plus|because|which|that|those|thus|therefore",
     "otherwise|besides|anyways?|still|instead|again|now|well|yes|yeah|no(?=,)|ok|okay|oh|sure",
     "second(?:ly)?|third(?:ly)?|first(?:ly)?|finally|lastly|next|another|other|both|either|neither",
+    "(?:although|while|since|unless)(?!.*,)|their (?:biggest|main)|on top of th(?:at|is)|what follows",
     "even (?:so|that)|please|(?:by|in) contrast|despite th(?:at|is)|the fact is|granted",
-    "just one|in addition|additionally|furthermore|moreover|nevertheless|nonetheless|regardless",
+    "just one|in addition|additionally|further(?:more)?|moreover|nevertheless|nonetheless|regardless",
     "on the other|for (?:example|instance|that|this reason)|in (?:fact|other words|any case|this)",
     "having said|with that|as (?:such|a result)|after (?:that|all)|at least|not to mention|same",
-    "all (?:of )?(?:that|this|these)|aside from th|apart from th|edit|update|pros?|cons?|here|such",
+    "all (?:of )?(?:that|this|these)|(?:aside|apart) from th(?:at|is)|edit|update|pros?|cons?|here|such",
 )
 _LEANS_ELSEWHERE = _any_of(
     "the (?:former|latter|other one|others)|as (?:i )?(?:said|mentioned|stated|noted)|that said",
     "see (?:above|below)|however|though(?=[.,!])|either(?=[.!])|instead(?=[.!])|th(?:at|is) reason",
     r"(?:do|did|done|doing|does) (?:that|so|this)|just as (?!\w+ as)\w+",
     "all (?:two|three|four)|later|eventually",
-    "this (?:problem|issue|part|way|point|fact|aspect)|that (?:one|problem|issue|part)",
+    "this (?:problem|issue|part|way|point|fact|aspect)|that (?:one|problem|issue|part)|one better",
 )
 _NOT_ABOUT_THE_PRODUCT = _any_of(
     "review(?:s|ers?|ed|ing)?|stars?|ratings?|amazon|seller|vendor|ship(?:ping|ped|ment)|arrived",
@@ -41,6 +42,7 @@ _NOT_ABOUT_THE_PRODUCT = _any_of(
     r"\w*(?:fuck|shit)\w*|bitch\w*|ass(?:hole)?|cunt|cocks?|dicks?|tits|boobs|porn\w*|retard\w*|fag\w*|nigg\w+|piss\w*|damn\w*",
 )
 _CAPITALISED = regex.compile(r"\s(\p{Lu}\w+)")
+_PRODUCT = _any_of("the|its?|this|these|they|a (?:bit|little)")
 _PERSON = _any_of("he|she|his|her|him")
 _NAME = regex.compile(
     r"""\s\p{Lu}\p{Ll} | \b(?:author|writer|narrator|character|protagonist)\b | (?<!\b[Ii]t)'s\b
@@ -52,7 +54,12 @@ _NAME = regex.compile(
 _DOUBTS = (
     # The writer's own story, or another product's.
     (1.0, _any_of("bought|purchased|ordered|received|picked up|decided|got (?:this|these|it|one)")),
-    (1.0, _any_of("my (?:old|other|previous|last|first)|used to|i(?: have|'ve)? (?:had|tried)")),
+    (
+        1.0,
+        _any_of(
+            "my (?:old|other|previous|last|first)|used to|before i|i(?: have|'ve)? (?:had|tried)"
+        ),
+    ),
     (0.6, _any_of("school|class|college|wife|husband|son|daughter|friend|gift|ago|yesterday")),
     # What someone hoped or heard, not what they found.
     (1.2, _any_of("expect(?:ed|ing)|hop(?:e|ed|ing)|heard|told|supposed|wanted|needed|looking")),
@@ -60,7 +67,7 @@ _DOUBTS = (
     (0.7, _any_of("also|too(?=[.!])|as well(?! as)|again|another|the other|the same|the rest")),
     (0.25, _any_of("i|my|me")),
     (0.5, regex.compile(r"^(?:i|my|we|you|some|every)\b(?!.*\b(?:this|these|it|its|they|them)\b)")),
-    (0.6, _any_of("compared|comment|chose|opened|whatever|tho")),
+    (0.6, _any_of("compared|comment|chose|youtube|apprehensive|skeptical|opened|whatever|tho")),
     (0.6, _any_of("owned|own|than (?:the|my|this)|(?:a|the) (?:movie|film)|imagine")),
     (0.6, regex.compile(r"^\w+ed (?:the|it|a|my|this|these)\b|\bit'?s own|\bits (?:a|an|the)\b")),
     (0.4, regex.compile(r'["(:;]| - |--')),
@@ -107,6 +114,10 @@ def doubt(sentence: str) -> float:
 def is_reservation(sentence: str) -> bool:
     """Whether it is worded like a content customer's one complaint."""
     return bool(_RESERVATION.search(sentence.lower()))
+
+
+def opens_with_product(sentence: str) -> bool:
+    return bool(_PRODUCT.match(sentence.lower()))
 
 
 def is_verdict(sentence: str) -> bool:

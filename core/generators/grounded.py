@@ -24,13 +24,14 @@ READER_REVIEWS = 30
 # are scarce, and worth hearing even when plainly put.
 MIN_MERIT = {1: 0.3, 0: 0.3, -1: -0.3}
 MAX_SHARED_TERMS = 0.4
+INTEREST_WEIGHT = 6
 DRAFTS = 20
 
 # The lowest stars of each band, and the sides that its three sentences take.
 _PLANS = (
     (4.15, (1, 1, 1)),
     (3.5, (1, 1, -1)),
-    (3.0, (1, -1, 0)),
+    (3.0, (1, -1, -1)),
     (2.5, (-1, 1, -1)),
     (1.0, (-1, -1, -1)),
 )
@@ -61,7 +62,7 @@ class GroundedGenerator:
             return Written("", notes=("This product has no reviews to quote from.",))
         interests = _reader_interests(self.dataset, request.user)
         pool = quotable_sentences(self.dataset, request.item)
-        scores = [self._score(quotable, request, interests) for quotable in pool]
+        scores = [INTEREST_WEIGHT * _interest(q, interests) + self._fit(q, request) for q in pool]
         plan = next(sides for lowest, sides in _PLANS if max(request.rating, 1) >= lowest)
         for _ in range(draft % DRAFTS + 1):
             ranked = [pool[n] for n in sorted(range(len(pool)), key=lambda n: -scores[n])]
@@ -69,6 +70,8 @@ class GroundedGenerator:
             # The next draft starts from the sentences that were shown least.
             shown = {quotable.quote.text for quotable in chosen}
             scores = [s - 20 * (q.quote.text in shown) for s, q in zip(scores, pool, strict=True)]
+        # The main view comes first, and within a view what the reader cares about most.
+        chosen.sort(key=lambda q: (-q.side * plan[0], -_interest(q, interests)))
         return Written(
             " ".join(quotable.quote.text for quotable in chosen),
             tuple(quotable.quote for quotable in chosen),
@@ -76,13 +79,12 @@ class GroundedGenerator:
             _notes(request.rating, ratings, chosen),
         )
 
-    def _score(self, quotable: Quotable, request: Attributes, interests: dict[str, float]) -> float:
-        interest = math.fsum(interests[term] for term in quotable.terms if term in interests)
+    def _fit(self, quotable: Quotable, request: Attributes) -> float:
+        """A sentence's merit, less its distance from the stars and helpfulness asked for."""
         score = (
             quotable.merit
-            + 4.5 * math.tanh(interest / math.sqrt(len(quotable.terms)))
-            - 0.6 * abs(quotable.rating - request.rating)
-            - 1.2 * abs(quotable.stars - request.rating)
+            - 0.7 * abs(quotable.rating - request.rating)
+            - 1.8 * abs(quotable.stars - request.rating)
         )
         if self.dataset.helpfulness == "none":
             return score
@@ -121,6 +123,11 @@ def _reader_interests(dataset: Dataset, user: str) -> dict[str, float]:
     }
 
 
+def _interest(quotable: Quotable, interests: dict[str, float]) -> float:
+    shared = math.fsum(interests.get(term, 0.0) for term in quotable.terms)
+    return math.tanh(shared / math.sqrt(len(quotable.terms)))
+
+
 def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
     """The best sentence for each side of the plan, or else a neutral one."""
     good = [q for q in ranked if q.merit >= MIN_MERIT[q.side]]
@@ -135,7 +142,7 @@ def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
         )
         if found := next(fitting, None):
             chosen.append(found)
-    return sorted(chosen, key=lambda quotable: -quotable.side * plan[0]) or ranked[:1]
+    return chosen or (good or ranked)[:1]
 
 
 def _fits(new: Quotable, chosen: list[Quotable], shared_topics: int) -> bool:
@@ -148,9 +155,8 @@ def _fits(new: Quotable, chosen: list[Quotable], shared_topics: int) -> bool:
             return False
         if len(new.topics & old.topics) > (shared_topics if new.side == old.side else 0):
             return False
-    # Against the main view, only a remark on one named thing can be true as well.
-    opposes = bool(chosen) and new.side * chosen[0].side < 0
-    return not opposes or (bool(new.topics) and not new.is_verdict)
+    # Against the main view, only a remark on a part of the product can be true as well.
+    return new.is_partial or all(new.side * old.side >= 0 for old in chosen[:1])
 
 
 def _notes(rating: float, ratings: tuple[float, ...], chosen: list[Quotable]) -> tuple[str, ...]:
