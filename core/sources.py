@@ -1,5 +1,6 @@
 """Every source of text or ratings, with the name and colour that it has on every screen."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -21,7 +22,11 @@ NETWORKS = tuple(f"{kind}-{unit}" for unit in ("word", "char") for kind in _ARCH
 TRAINED_MODELS = (*NETWORKS, "pretrained")
 MODELS = ("grounded", *TRAINED_MODELS)
 SIZES = ("quick", "standard", "paper")
-NO_HELPFUL = "-no-helpful"
+# Endings of a source's name. A network's bare name stands for the paper's greedy decoding.
+NO_HELPFUL, BEST = "-no-helpful", "-best"
+_VARIANT = re.compile(
+    rf"(?P<plain>.+?)(?P<twin>{NO_HELPFUL})?(?P<best>{BEST})?(?P<detail> \(.*\))?"
+)
 
 SOURCES = {
     "human": SourceInfo("Real reviews", "#7A7A7A", "What customers wrote."),
@@ -50,6 +55,16 @@ def source_info(source: str) -> SourceInfo:
     """Describe a source. A name that whyrec does not know is another system's imported output."""
     if source in SOURCES:
         return SOURCES[source]
-    if (full := SOURCES.get(source.removesuffix(NO_HELPFUL))) is not None:
-        return SourceInfo(f"{full.label}, no helpfulness", full.colour, full.meaning)
+    found = _VARIANT.fullmatch(source)
+    if found and found["plain"] in SOURCES:
+        plain = SOURCES[found["plain"]]
+        label = plain.label + ", no helpfulness" * bool(found["twin"])
+        label += ", our best writing" * bool(found["best"]) + (found["detail"] or "")
+        return SourceInfo(label, plain.colour, plain.meaning)
     return SourceInfo(source, "#7E6BC4", "Another system's output.")
+
+
+def source_order(source: str) -> tuple[int, str]:
+    """Sorts sources as SOURCES lists them, each followed by its variants, and imports last."""
+    plain = source.removesuffix(BEST).removesuffix(NO_HELPFUL)
+    return (list(SOURCES).index(plain) if plain in SOURCES else len(SOURCES)), source

@@ -89,6 +89,10 @@ class Entry:
             )
         return _load(path)
 
+    def touch(self) -> None:
+        """Make this the newest entry of its step."""
+        (self.folder / MANIFEST).touch()
+
     def delete(self) -> None:
         (self.folder / MANIFEST).unlink(missing_ok=True)
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,5 +1,7 @@
 """Words and sentences, defined once for generators, evidence and measures."""
 
+from collections.abc import Sequence
+
 import regex
 
 LEARNED_WORDS = 70
@@ -49,3 +51,8 @@ def shorten(text: str) -> str:
     breaks = _SENTENCE_BREAK.finditer(text, endpos=opening.end())
     end = max((found.start() for found in breaks), default=0) or opening.end()
     return text[:end].rstrip()
+
+
+def ngrams(tokens: Sequence[str], size: int) -> list[tuple[str, ...]]:
+    """Every run of `size` tokens, in order."""
+    return list(zip(*(tokens[start:] for start in range(size)), strict=False))

@@ -2,12 +2,14 @@
 
 import json
 import math
+import sys
 import time
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ..errors import InputError
 from ..progress import Progress, Update, duration
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
@@ -32,12 +34,11 @@ def progress_printer(every_seconds: float = 5) -> Progress:
     return report
 
 
-def assignments(pairs: tuple[str, ...], option: str) -> dict[str, str]:
-    """Read repeated KEY=VALUE options."""
-    for pair in pairs:
-        if "=" not in pair:
-            raise click.BadParameter(f"{pair!r} has no '='. Write KEY=VALUE.", param_hint=option)
-    return dict(pair.split("=", 1) for pair in pairs)
+def require_consent(question: str, flag: str, given: bool) -> None:
+    """Ask at a terminal. Elsewhere, only the flag agrees."""
+    click.echo(question, err=True)
+    if not (given or (sys.stdin.isatty() and click.confirm("Go on?", err=True))):
+        raise InputError(f"Nothing was done. To agree, run the command with {flag}.")
 
 
 def _without_nan(value: Any) -> Any:

@@ -1,1 +1,94 @@
-"""Commands."""
+"""`whyrec train` and `whyrec runs`."""
+
+import click
+
+from ..errors import InputError
+from ..progress import duration
+from ..settings import assignments
+from ..sources import MODELS, SIZES
+from .output import json_option, progress_printer, require_consent, show
+
+size_option = click.option("--size", type=click.Choice(SIZES), default="quick", show_default=True)
+model_option = click.option(
+    "--model", type=click.Choice(MODELS), default="grounded", show_default=True
+)
+
+
+@click.command()
+@click.argument("name")
+@model_option
+@size_option
+@click.option("--epochs", type=int, help="Train for this many whole epochs.")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--no-helpful", is_flag=True, help="Leave out the helpful ratio.")
+@click.option("--device", help="cpu, cuda or mps. By default, the fastest present.")
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override a setting.")
+@click.option("--download", is_flag=True, help="Download the pretrained model without asking.")
+@json_option
+def train(
+    name: str,
+    model: str,
+    size: str,
+    epochs: int | None,
+    seed: int,
+    no_helpful: bool,
+    device: str | None,
+    settings: tuple[str, ...],
+    download: bool,
+    as_json: bool,
+) -> None:
+    """Train a generator on the data set NAME. A stopped run goes on from its checkpoint."""
+    from ..data.library import load_dataset
+    from ..generators.catalog import load_generator
+    from ..runs import Run, RunSpec
+    from ..tasks import perform_now, training_job
+
+    dataset = load_dataset(name)
+    if model == "grounded":
+        result = {"run": load_generator(dataset).key, "cached": True}
+        show(result, as_json, "grounded needs no training. Choose a network with --model.")
+        return
+    overrides = assignments(settings) | ({} if epochs is None else {"epochs": str(epochs)})
+    spec = RunSpec(model, size, seed, not no_helpful, overrides)
+    entry = spec.entry(dataset)
+    cached = entry.exists
+    if model == "pretrained" and not cached:
+        from ..pretrained import hub
+
+        if not hub.is_present(spec.settings):
+            require_consent(hub.offer(spec.settings), "--download", download)
+            hub.download(spec.settings)
+    perform_now(training_job(dataset, spec, device), entry, progress_printer())
+    run = Run.load(entry)
+    outcome = "was already trained" if cached else f"took {duration(run.seconds)} on {run.device}"
+    text = f"Run {run.id} ({model}) {outcome}. Its loss on validate is {run.validate_loss:.3f}."
+    show({**run.summary(), "cached": cached, "settings": run.settings}, as_json, text)
+
+
+@click.command()
+@click.option("--delete", "doomed", metavar="ID", help="Delete this run.")
+@click.option("--yes", is_flag=True, help="Delete without asking.")
+@json_option
+def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
+    """List the trained models, or delete one."""
+    import pandas as pd
+
+    from ..data.library import dataset_names, load_dataset
+    from ..runs import run_entry, scan_runs
+    from ..study.results import deletion_warning
+
+    rows = []
+    for dataset in map(load_dataset, dataset_names()):
+        finished, unreadable = scan_runs(dataset)
+        if doomed in [*(run.id for run in finished), *unreadable]:
+            require_consent(deletion_warning(dataset, doomed), "--yes", yes)
+            run_entry(dataset, doomed).delete()
+            show({"deleted": doomed}, as_json, f"Deleted run {doomed}.")
+            return
+        rows += [{"dataset": dataset.name, **run.summary()} for run in finished]
+        for problem in unreadable.values():
+            click.echo(problem, err=True)
+    if doomed:
+        raise InputError(f"There is no run {doomed!r}. `whyrec runs` lists them.")
+    table = pd.DataFrame(rows).to_string(index=False) if rows else "No runs yet."
+    show({"runs": rows}, as_json, table)

@@ -1,8 +1,14 @@
 """What every generator takes and returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
+
+import numpy as np
+import pandas as pd
+
+from ..data.dataset import Dataset
+from ..store import key_of
 
 Decoding = Literal["best", "greedy"]
 
@@ -15,6 +21,17 @@ class Attributes:
     item: str
     rating: float
     helpful_ratio: float
+
+    def seed(self, draft: int) -> int:
+        """The same for every position of the sliders, and in every batch."""
+        return int(key_of(self.user, self.item, draft), 16)
+
+
+def true_attributes(dataset: Dataset, rows: pd.DataFrame) -> list[Attributes]:
+    """The attributes of reviews, with the default in place of an unknown helpful ratio."""
+    helpful = rows["helpful_ratio"].fillna(dataset.default_helpful_ratio)
+    columns = (rows["user"], rows["item"], rows["rating"], helpful)
+    return list(map(Attributes, *(column.tolist() for column in columns)))
 
 
 @dataclass(frozen=True)
@@ -48,3 +65,25 @@ class Generator(Protocol):
         self, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
     ) -> list[Written]:
         """One text for each request. The same request and draft give the same text."""
+
+
+@runtime_checkable
+class Streaming(Protocol):
+    """A generator that is slow enough to show its text as it grows."""
+
+    def stream(self, request: Attributes, draft: int = 0) -> Iterator[Written]:
+        """The text so far, again and again. The last one is the answer."""
+
+
+@runtime_checkable
+class Attending(Protocol):
+    def attention(self, text: str, request: Attributes) -> pd.DataFrame:
+        """A row for each word of `text`, with the weight that each attribute had."""
+
+
+@runtime_checkable
+class Predicting(Protocol):
+    """A generator that gives real text a probability, and so has a perplexity."""
+
+    def surprise(self, rows: pd.DataFrame, decoding: Decoding) -> tuple[np.ndarray, np.ndarray]:
+        """For each real review: its negative log probability in nats, and its tokens."""

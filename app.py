@@ -1,0 +1,27 @@
+"""Builds the navigation. Start it with `streamlit run app.py` or `whyrec app`."""
+
+import streamlit as st
+
+from whyrec.pages import compare, data, overview, parts, recommend, results, startup, train, try_it
+
+
+def main() -> None:
+    st.set_page_config("whyrec", ":material/reviews:", layout="wide")
+    groups = {
+        "Present": [
+            ("Overview", overview.show, "home"),
+            ("Try it", try_it.show, "tune"),
+            ("Recommend", recommend.show, "thumb_up"),
+            ("Results", results.show, "fact_check"),
+        ],
+        "Build": [
+            ("Data", data.show, "upload_file"),
+            ("Train", train.show, "model_training"),
+            ("Compare", compare.show, "compare_arrows"),
+        ],
+    }
+    pages = {group: [parts.page(*entry) for entry in entries] for group, entries in groups.items()}
+    parts.run_page(st.navigation(pages))
+
+
+app = st.App(main, lifespan=startup.lifespan)

@@ -1,0 +1,28 @@
+"""From a model's name, or a run's id, to something that writes."""
+
+from functools import lru_cache
+
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..runs import Run, best_run, run_entry
+from ..sources import MODELS
+from ..store import Entry
+from .grounded import load_grounded
+from .interface import Generator
+
+
+def load_generator(dataset: Dataset, model: str = "grounded", run: str | None = None) -> Generator:
+    """The named model's best run. A `run` id picks that run instead, whatever its model."""
+    if run:
+        return _load_run(dataset, run_entry(dataset, run))
+    if model not in MODELS:
+        raise InputError(f"There is no model {model!r}. Choose from: {', '.join(MODELS)}.")
+    if model == "grounded":
+        return load_grounded(dataset)
+    return _load_run(dataset, best_run(dataset, model).entry)
+
+
+@lru_cache(maxsize=12)
+def _load_run(dataset: Dataset, entry: Entry) -> Generator:
+    run = Run.load(entry)
+    return run.spec.family.load(dataset, run)

@@ -1,0 +1,140 @@
+"""Puts one text together from the best sentences of many drafts."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..data.dataset import Dataset
+from ..data.privacy import REMOVED
+from ..evidence.stars import load_star_model
+from ..generators.copying import long_runs
+from ..generators.interface import Attributes
+from ..text import ngrams, sentences, word_tokens
+from .memory import Memory
+from .phrasebook import load_phrasebook, phrases
+
+SENTENCE_ENDS = set(".!?。！？")
+MIN_TOKENS, MAX_TOKENS = 5, 30
+# What a sentence earns for: phrases that people use; words that mark this item; this user's own
+# phrases; and what it loses for each star of distance in tone and for words of other items.
+FAMILIAR, SPECIFIC, PERSONAL, OFF_TONE, FOREIGN = 5.0, 0.7, 1.0, 1.4, 2.0
+# A word in more of all reviews than this is grammar or filler, and tells no item from another.
+COMMON_SHARE = 0.08
+MAX_SHARED_WORDS, MAX_OFF_TONE, MIN_FAMILIAR = 0.4, 1.7, 0.6
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What one item's or one user's reviews are made of."""
+
+    reviews: int
+    words: Counter[str]
+    phrases: set[tuple[str, ...]]
+    long_runs: set[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    tokens: list[str]
+    content: set[str]
+    opens: bool
+    off_tone: float
+    familiarity: float
+    score: float
+
+
+class Editor:
+    def __init__(self, dataset: Dataset, memory: Memory) -> None:
+        self.memory = memory
+        self.phrasebook = load_phrasebook(dataset)
+        self.star_model = load_star_model(dataset)
+        self.habits = lru_cache(maxsize=256)(self._habits)
+
+    def compose(self, drafts: list[str], request: Attributes) -> str:
+        """Whole sentences that fit the item and the stars, and neither loop nor copy a review."""
+        item, user = self.habits("item", request.item), self.habits("user", request.user)
+        places = {part: n for draft in drafts for n, part in enumerate(sentences(draft))}
+        candidates = [self._rated(text, n == 0, request, item, user) for text, n in places.items()]
+        candidates.sort(key=lambda candidate: -candidate.score)
+        length = self.phrasebook.usual_length(request.helpful_ratio)
+        chosen: list[Candidate] = []
+        for candidate in candidates:
+            if sum(len(earlier.tokens) for earlier in chosen) >= length - MIN_TOKENS:
+                break
+            # Better a short text than one that argues against its own stars, or rambles.
+            if chosen and (
+                candidate.off_tone > MAX_OFF_TONE or candidate.familiarity < MIN_FAMILIAR
+            ):
+                continue
+            if self._fits(candidate, chosen) and not _copies([*chosen, candidate], item, user):
+                chosen.append(candidate)
+        # A barely trained network may offer nothing whole; show what it has.
+        return _joined(chosen) or next((c.text for c in candidates if not _copies([c], item)), "")
+
+    def _fits(self, candidate: Candidate, chosen: list[Candidate]) -> bool:
+        tokens = candidate.tokens
+        runs = ngrams(
+            [token for part in _in_order([*chosen, candidate]) for token in part.tokens], 3
+        )
+        said = set().union(*(earlier.content for earlier in chosen))
+        return (
+            tokens[-1] in SENTENCE_ENDS
+            and tokens[0][0].isalpha()
+            and MIN_TOKENS <= len(tokens) <= MAX_TOKENS
+            and tokens.count('"') % 2 == 0
+            and tokens.count("(") == tokens.count(")")
+            and REMOVED not in candidate.text
+            and all(word in self.phrasebook.word_shares for word in candidate.content)
+            and len(set(runs)) == len(runs)
+            and len(said & candidate.content) <= MAX_SHARED_WORDS * len(candidate.content)
+        )
+
+    def _rated(
+        self, text: str, opens: bool, request: Attributes, item: Habits, user: Habits
+    ) -> Candidate:
+        tokens, shares = word_tokens(text), self.phrasebook.word_shares
+        content = {t for t in tokens if t[0].isalpha() and shares.get(t, 0) < COMMON_SHARE}
+        # How much more often than elsewhere this item's reviews use each word.
+        lifts = [
+            math.log((item.words[word] + 0.3) / (item.reviews * shares.get(word, 0) + 0.3))
+            for word in sorted(content)
+        ]
+        # A lone mention among many reviews is an aside, not what the item is.
+        foreign = sum(
+            item.words[word] <= 0.5 * item.reviews * shares[word]
+            for word in self.phrasebook.topical.intersection(tokens)
+        )
+        own = [phrase in user.phrases for phrase in phrases(tokens)]
+        off_tone = abs(float(self.star_model.predict([text])[0]) - request.rating)
+        familiarity = self.phrasebook.familiarity(tokens)
+        score = (
+            FAMILIAR * familiarity
+            + SPECIFIC * (0.5 + request.helpful_ratio / 2) * math.sqrt(max(0, sum(lifts)))
+            + PERSONAL * sum(own) / max(1, len(own))
+            - OFF_TONE * off_tone
+            - FOREIGN * foreign
+        )
+        shown = text[0].upper() + text[1:]
+        return Candidate(shown, tokens, content, opens, off_tone, familiarity, score)
+
+    def _habits(self, owner: str, name: str) -> Habits:
+        texts = self.memory.shelf(owner, name).texts
+        words = Counter(word for text in texts for word in set(word_tokens(text)))
+        parts = [part for text in texts for part in sentences(text)] if owner == "user" else []
+        used = {phrase for part in parts for phrase in phrases(word_tokens(part))}
+        return Habits(len(texts), words, used, long_runs(texts))
+
+
+def _in_order(chosen: list[Candidate]) -> list[Candidate]:
+    return sorted(chosen, key=lambda candidate: not candidate.opens)
+
+
+def _joined(chosen: list[Candidate]) -> str:
+    return " ".join(candidate.text for candidate in _in_order(chosen))
+
+
+def _copies(chosen: list[Candidate], *owners: Habits) -> bool:
+    runs = long_runs([_joined(chosen)])
+    return any(not runs.isdisjoint(owner.long_runs) for owner in owners)

@@ -1,0 +1,108 @@
+"""Runs a study's tasks: in this process, on this machine's cores, or on a Dask cluster."""
+
+import os
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+
+from joblib import Parallel, delayed, parallel_config
+
+from ..data.library import load_dataset
+from ..errors import InputError
+from ..files import home
+from ..jobs import jobs_folder
+from ..progress import Progress, Stopped, Update
+from ..runs import train
+from .plan import Task
+from .protocols import predicted_ratings
+from .texts import scored_rows, statistics_of
+
+
+def run_tasks(
+    dataset_name: str,
+    tasks: Sequence[Task],
+    workers: int,
+    scheduler: str | None,
+    progress: Progress,
+) -> None:
+    """Every task stores its own result, so a stopped or killed study loses only unfinished ones."""
+    dataset_key = load_dataset(dataset_name).key
+    # Tasks in other processes go on for as long as this file exists.
+    go_on = jobs_folder() / f"{uuid.uuid4().hex}.going"
+    go_on.parent.mkdir(parents=True, exist_ok=True)
+    go_on.touch()
+    place = (dataset_name, dataset_key, go_on.name, None if scheduler else home())
+    finished: list[Task] = []
+
+    def work() -> None:
+        with _backend(workers, scheduler):
+            parallel = Parallel(
+                batch_size=1, pre_dispatch="n_jobs", return_as="generator_unordered"
+            )
+            for task in parallel(delayed(_perform)(task, *place) for task in tasks):
+                finished.append(task)
+
+    total, started_at = sum(task.seconds for task in tasks), time.monotonic()
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(work)
+        try:
+            while wait([working], timeout=0.5).not_done:
+                done = sum(task.seconds for task in finished)
+                left = (total - done) / workers
+                if done > total / 3:
+                    left = (total - done) * (time.monotonic() - started_at) / done
+                step = f"Step {min(len(finished) + 1, len(tasks))} of {len(tasks)}"
+                progress(Update(step, done / total, left))
+        finally:
+            go_on.unlink()
+        working.result()
+
+
+@contextmanager
+def _backend(workers: int, scheduler: str | None) -> Iterator[None]:
+    if scheduler is None:
+        with parallel_config("loky", n_jobs=workers, inner_max_num_threads=1):
+            yield
+        return
+    try:
+        from distributed import Client
+
+        client = Client(scheduler, timeout=10)
+    except ImportError as error:
+        raise InputError('A cluster needs Dask. Install it: pip install ".[cluster]"') from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from error
+    with client, parallel_config("dask", n_jobs=-1):
+        yield
+
+
+def _perform(task: Task, name: str, key: str, go_on: str, local_home: Path | None) -> Task:
+    import torch
+
+    if local_home:
+        os.environ["WHYREC_HOME"] = str(local_home)
+    dataset = load_dataset(name)
+    if dataset.key != key:
+        raise InputError(f"A worker has other reviews under the name {name}. Share WHYREC_HOME.")
+
+    def check(update: Update | None = None) -> None:
+        if not (jobs_folder() / go_on).exists():
+            raise Stopped
+
+    # Sums depend on how threads divide them. With one, any number of workers gives equal results.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        check()
+        if task.spec:
+            train(dataset, task.spec, progress=check)
+        if task.source and task.protocol:
+            predicted_ratings(dataset, task.source, task.protocol, task.seed)
+        elif task.source:
+            statistics_of(dataset, task.source, scored_rows(dataset).head(task.rows))
+    finally:
+        torch.set_num_threads(threads)
+    return task
