@@ -12,11 +12,14 @@ from . import choices, parts
 def show() -> None:
     st.title("Data")
     if "data-prepared" in st.session_state:
+        # By itself, so that it is in view however far the form was scrolled.
         st.success("The reviews are ready, and every page now uses them.")
         st.text("\n".join(summary_lines(st.session_state.pop("data-prepared"))))
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             parts.link_to("Try it", "Try it with real quotes")
             parts.link_to("Train", "Train the generators")
+            st.button("Back to the data sets")
+        return
     if not read_only():
         # These load the file readers, which a read-only app has no use for.
         from . import data_form, data_source

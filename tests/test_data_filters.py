@@ -124,5 +124,5 @@ def test_a_sample_keeps_whole_histories_after_the_filter():
 
 def test_an_empty_result_names_the_step_and_what_would_keep_how_many():
     frame = as_frame([(user, 0, 3, 1, 0) for user in range(8)])
-    with pytest.raises(InputError, match=r"Readers with 5\+.*--min-user-reviews 1 would keep 8"):
+    with pytest.raises(InputError, match=r"(?s)5\+ a reader.*--min-user-reviews 1 would keep 8"):
         prepare(frame, "shop", filter="paper")

@@ -155,7 +155,7 @@ def test_an_upload_with_two_likely_columns_asks_and_shows_no_address():
     assert "Which column holds the review's text?" in texts(page)
     assert "@" not in page.dataframe[0].value.to_csv()
     labelled(page.selectbox, "Review's text").set_value("Comment").run()
-    assert "@" not in page.dataframe[0].value.to_csv()
+    assert page.dataframe[0].value["user"].str.fullmatch(r"Reader \d").all()
     labelled(page.button, "Prepare").click().run()
     assert set(load_dataset("up").reviews["text"]) == {"Other"}
 

@@ -158,6 +158,14 @@ def test_a_broken_json_line_costs_only_itself(saved, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_last_line_that_is_cut_short_costs_only_itself(saved):
+    assert prepare(saved(LINES[:-20]), "shop").summary["dropped"] == {"not a JSON object": 1}
+
+
+def test_a_column_named_like_a_pattern_does_no_harm():
+    assert prepare(FRAME.assign(**{"*": 1}), "odd").key == prepare(FRAME, "plain").key
+
+
 def test_nested_keys_are_columns(saved):
     record = {"user": {"id": 7}, "product": {"id": 1, "name": "Mug"}, "stars": 5, "text": "Good"}
     row = prepare(saved(json.dumps(record)), "shop").reviews.iloc[0]

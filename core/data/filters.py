@@ -81,8 +81,7 @@ def run_filter(staged: Staged, settings: Filter, seed: int = 0) -> Funnel:
     if max(settings.min_user_reviews, settings.min_item_reviews) > 1:
         kept[kept] = _well_reviewed(users[kept], items[kept], settings)
         record(
-            f"Readers with {settings.min_user_reviews}+ reviews, "
-            f"products with {settings.min_item_reviews}+",
+            f"{settings.min_user_reviews}+ a reader, {settings.min_item_reviews}+ a product",
             "user or item has too few reviews",
         )
     if settings.max_reviews is not None:
@@ -105,10 +104,10 @@ def nothing_left(
                 for name, value in changes.items()
             ]
             ways_out.append(f"{(' ' if as_options else ', ').join(wording)} would keep {count:,}")
-    ways_out.append(f"the filter keep, with no thresholds, would keep {len(funnel.kept):,}")
+    ways_out.append(f"no thresholds at all would keep {len(funnel.kept):,}")
     return InputError(
         f'The step "{list(funnel.steps)[step]}" dropped the last {counts[step - 1]:,} reviews. '
-        f"Loosen it: {'; '.join(ways_out)}."
+        + "\n  ".join(["With looser settings:", *ways_out])
     )
 
 

@@ -73,5 +73,5 @@ def preview(sample: pl.DataFrame, columns: Mapping[str, str] | None) -> pl.DataF
     rows = sample.head(4)[list(dict.fromkeys(headers))]
     shown = pl.DataFrame([without_contacts(plain_text(cells)) for cells in rows])
     if columns and (user := columns.get("user")):
-        return shown.with_columns("Reader " + rows[user].rank("dense").cast(pl.String))
+        return shown.with_columns(pl.format("Reader {}", rows[user].rank("dense")).alias(user))
     return shown

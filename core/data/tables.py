@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -49,7 +50,8 @@ class Table:
             self._file = Unpacked(_existing(source))
             self.name = self._file.path.name
             self._reader = self._open(self._file)
-        self.columns = self._reader.names
+        # polars would take these names for patterns.
+        self.columns = [n for n in self._reader.names if not re.fullmatch(r"\*|\^.*\$", n)]
         if not self.columns:
             raise InputError(f"{self.name} is empty. Choose a file with a header and some rows.")
         if len(self.columns) > limits.COLUMNS:
@@ -87,7 +89,8 @@ class Table:
                         f"A cell in the column {cells.name!r} of {self.name} has over "
                         f"{limits.FIELD_CHARACTERS:,} characters. Shorten or remove it."
                     )
-            yield frame.fill_null("")
+            if len(frame):
+                yield frame.fill_null("")
 
     def _open(self, file: Unpacked) -> _Reader:
         with file.open() as stream:

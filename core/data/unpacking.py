@@ -118,7 +118,7 @@ class Unpacked:
             )
         try:
             return stack.enter_context(archive.open(names[0]))
-        except RuntimeError as error:  # a password, or a rare kind of compression
+        except (RuntimeError, OSError) as error:  # a password, damage or a rare compression
             raise InputError(f"Cannot unzip {self.path.name}. Unzip it yourself first.") from error
 
 
