@@ -15,7 +15,7 @@ from .english import COMPLAINT, NOT_ASPECTS, PRAISE, PREPOSITIONS
 from .stars import shuffled
 from .terms import SignedWords, opinions, signed_words, term_of, terms_of
 
-STEP = Step("lexicon", 5, "models")
+STEP = Step("lexicon", 6, "models")
 REVIEWS_READ = 60_000
 # An aspect is what reviewers pass judgement on: "the plot is", "the battery life was".
 _SUBJECT = regex.compile(

@@ -8,7 +8,7 @@ _VERDICTS = """good great nice nicely excellent fine well perfect perfectly awes
     love like enjoy happy pleased satisfied glad impressed exceptional phenomenal lovely bad badly
     poor poorly awful terrible horrible dreadful lousy worst hate dislike disappointing
     disappointment crap crappy junk garbage trash suck product item cool reasonable
-    recommend flawlessly little"""
+    recommend flawlessly little choice exemplary"""
 _ALIKE = """
     price priced cost money value buck dollar inexpensive affordable bargain deal
     expensive overpriced pricey
@@ -16,8 +16,8 @@ _ALIKE = """
     flimsy fragile wobbly
     build built made construction constructed
     break broke broken snapped
-    easy easily simple breeze
-    hard difficult tricky
+    easy easier easiest easily simple breeze
+    hard harder difficult tricky
     work job function
     sound tone
     problem issue complaint trouble
@@ -25,10 +25,17 @@ _ALIKE = """
     comfortable comfy comfortably
     cable cord
     display screen readout
-    big large huge
-    small tiny compact
+    big bigger large larger huge
+    small smaller tiny compact
     long longer forever
-    fast quick quickly
+    fast faster quick quickly
+    heavy heavier
+    light lighter lightweight
+    thin thinner
+    thick thicker
+    bright brighter
+    case housing enclosure casing
+    mic mike microphone
     buy bought purchase ordered
     hold held
     keep kept stay
@@ -62,3 +69,7 @@ def meaning_of(word: str) -> str:
     """One term for all the words that mean the same, and nothing for filler or a bare verdict."""
     term = term_of(word)
     return _FIRST_OF_LINE.get(term, term)
+
+
+# Words that a paraphrase often drops.
+VAGUE = frozenset(map(meaning_of, ("make", "time", "enough", "piece", "feel")))

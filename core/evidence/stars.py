@@ -15,7 +15,7 @@ from ..store import Parts, Step
 from .english import COMPLAINT, PRAISE
 from .terms import SignedWords, signed_words
 
-STEP = Step("stars", 1, "models")
+STEP = Step("stars", 2, "models")
 REVIEWS_PER_STAR = 12_000
 MIN_REVIEWS_PER_FEATURE = 3
 INVERSE_PENALTY = 3.0

@@ -30,8 +30,8 @@ def signed_words(text: str) -> SignedWords:
         if token in NEGATIONS or token.endswith("n't"):
             reach = NEGATION_REACH
         elif token[0].isalnum():
-            # "Could not be happier" and "not only cheap" deny nothing.
-            reach *= token not in ("only", "better", "happier", "more")
+            # "Could not be happier", "not only cheap" and "don't waste your money" deny nothing.
+            reach *= token not in ("only", "better", "happier", "more", "waste")
             signed.append((token, reach > 0))
             reach -= reach > 0
     return signed

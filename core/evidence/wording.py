@@ -22,12 +22,13 @@ _LEANS_ON_OPENING = _any_of(
     "and|but|or|so|also|however|then|yet|though|plus|because|which|that|those|thus|therefore",
     "otherwise|besides|anyways?|still|instead|again|now|well|yes|yeah|no(?=,)|ok|okay|oh|sure",
     "second(?:ly)?|third(?:ly)?|first(?:ly)?|finally|lastly|next|another|other|both|either|neither",
-    "(?:although|while|since|unless)(?!.*,)|their (?:biggest|main)|on top of th(?:at|is)|what follows",
+    "(?:although|while|since|unless)(?!.*,)|their (?:biggest|main)|what follows|just one",
     "even (?:so|that)|please|(?:by|in) contrast|despite th(?:at|is)|the fact is|granted",
-    "just one|in addition|additionally|further(?:more)?|moreover|nevertheless|nonetheless|regardless",
+    "in addition|additionally|further(?:more)?|moreover|nevertheless|nonetheless|regardless",
     "on the other|for (?:example|instance|that|this reason)|in (?:fact|other words|any case|this)",
     "having said|with that|as (?:such|a result)|after (?:that|all)|at least|not to mention|same",
-    "all (?:of )?(?:that|this|these)|(?:aside|apart) from th(?:at|is)|edit|update|pros?|cons?|here|such",
+    "all (?:of )?(?:that|this|these)|(?:aside from|apart from|on top of) th(?:at|is)",
+    "edit|update|pros?|cons?|here|such",
 )
 _LEANS_ELSEWHERE = _any_of(
     "the (?:former|latter|other one|others)|as (?:i )?(?:said|mentioned|stated|noted)|that said",
