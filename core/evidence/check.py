@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -16,7 +17,7 @@ from .terms import SignedWords, around, opinions, side_of
 from .wording import is_hearsay
 
 # The share of a clause's meaning, weighted by rarity, that the review's clause must hold too.
-MIN_COVERED = 0.8
+MIN_COVERED = 0.66
 MAX_VERDICT_WORDS = 7
 # Stands for a judgement such as "great" among a clause's terms.
 _VERDICT = "<verdict>"
@@ -36,7 +37,7 @@ class _Evidence:
     places: dict[str, list[tuple[int, int]]]
     verbatim: dict[str, Quote]
     # What reviewers call the item ("this strap"), and so what their "it" stands for.
-    product: str
+    names: frozenset[str]
 
 
 def check(dataset: Dataset, item: str, text: str) -> list[Checked]:
@@ -62,8 +63,9 @@ def _evidence(dataset: Dataset, item: str) -> _Evidence:
     )
     verbatim = {_plain(sentence.quote.text): sentence.quote for sentence in found}
     uses = {name: count * len(places[name]) for name, count in names.items()}
-    product = max(uses, key=uses.__getitem__, default="")
-    return _Evidence(found, dict(places), verbatim, product if uses.get(product, 0) >= 4 else "")
+    fewest = max(3, max(uses.values(), default=0) / 5)
+    common = frozenset(name for name in uses if uses[name] >= fewest)
+    return _Evidence(found, dict(places), verbatim, common)
 
 
 def _backing(dataset: Dataset, evidence: _Evidence, sentence: str) -> Quote | None:
@@ -85,10 +87,11 @@ def _backing(dataset: Dataset, evidence: _Evidence, sentence: str) -> Quote | No
 
 def _support(claim: Clause, evidence: _Evidence, lexicon: Lexicon) -> dict[int, float]:
     """The sentences with a clause that backs `claim`, and how closely each does."""
+    product = _product_named(claim, evidence.names)
     weights = {
         term: 0.1 if term in VAGUE else 0.1 + lexicon.rarity(term)
         for term in sorted(_meanings(claim))
-        if term != evidence.product
+        if term != product
     } or {_VERDICT: 1.0}
     covered: dict[tuple[int, int], float] = defaultdict(float)
     total = sum(weights.values())
@@ -102,7 +105,7 @@ def _support(claim: Clause, evidence: _Evidence, lexicon: Lexicon) -> dict[int, 
         sentence = evidence.sentences[n]
         clause = sentence.clauses[m]
         if share >= needed and (
-            _same_verdict(claim, clause, sentence.rating, evidence.product)
+            _same_verdict(claim, clause, sentence.rating, evidence.names)
             if _VERDICT in weights
             else _agrees(claim, clause, set(weights))
         ):
@@ -110,7 +113,16 @@ def _support(claim: Clause, evidence: _Evidence, lexicon: Lexicon) -> dict[int, 
     return support
 
 
-def _same_verdict(claim: Clause, clause: Clause, rating: float, product: str) -> bool:
+def _product_named(claim: Clause, names: frozenset[str]) -> str:
+    """The claim's name for the item, as in "the tuner is" or "a great tuner", if it has one."""
+    for (before, _), (word, _) in pairwise(claim.words):
+        is_noun = before in ("the", "this", "these", "little") or opinions([(before, False)])
+        if is_noun and meaning_of(word) in names:
+            return meaning_of(word)
+    return ""
+
+
+def _same_verdict(claim: Clause, clause: Clause, rating: float, names: frozenset[str]) -> bool:
     """Whether the clause, like the claim, judges the item as a whole, and the same way."""
     side = side_of(claim.words)
     return (
@@ -119,7 +131,7 @@ def _same_verdict(claim: Clause, clause: Clause, rating: float, product: str) ->
         and len(clause.terms) <= MAX_VERDICT_WORDS
         and side == side_of([word for word in clause.words if not meaning_of(word[0])])
         and min(side * (rating - 3), side * (clause.stars - 3)) > 0
-        and all(meaning_of(aspect) == product for aspect in clause.aspects)
+        and all(meaning_of(aspect) in names for aspect in clause.aspects)
     )
 
 
@@ -130,7 +142,9 @@ def _agrees(claim: Clause, clause: Clause, terms: set[str]) -> bool:
     # Words far apart, or one word in a long clause, are shared by chance.
     is_scattered = places[-1] - places[0] > 4 + 3 * len(terms)
     is_slight = len(terms) == 1 and not side and len(clause.terms) > 4
-    if is_scattered or is_slight or _differs(claim, clause):
+    # What someone did is no finding, so synonyms do not back it.
+    is_other_story = claim.words[0][0] == "i" and not side and not claim.terms <= clause.terms
+    if is_scattered or is_slight or is_other_story or _differs(claim, clause):
         return False
     # A denial can reach far: "no hiss, hum or buzz".
     same_denial = _is_denial(claim.words) == _is_denial(clause.words[: places[-1] + 1])
@@ -138,17 +152,17 @@ def _agrees(claim: Clause, clause: Clause, terms: set[str]) -> bool:
         # "No complaints about the price" backs "a good price", if it sounds like it.
         return side == their_side and (same_denial or side * (clause.stars - 3) > 0.5)
     if side:
-        return same_denial and side * (clause.stars - 3) > 0.8
+        return same_denial and side * (clause.stars - 3) > 0.8 and len(clause.words) < 16
     sound_alike = (claim.stars - 3) * (clause.stars - 3) > -0.3
     return same_denial and (sound_alike or _meanings(clause) <= _meanings(claim))
 
 
 def _differs(claim: Clause, clause: Clause) -> bool:
-    """Whether one small word sets them apart: an opposite, a number, "reduces" or "too"."""
+    """Whether one small word sets them apart: a quality, a number, "reduces" or "too"."""
     claimed, said = _meanings(claim), _meanings(clause)
     return (
         claimed & REMOVING != said & REMOVING
-        or any(OPPOSITES.get(term) in said or term[0].isdigit() for term in claimed - said)
+        or any(term in OPPOSITES or term[0].isdigit() for term in claimed - said)
         or ("too" in dict(claim.words) and "too" not in dict(clause.words) and clause.stars > 2.7)
     )
 

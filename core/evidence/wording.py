@@ -77,7 +77,7 @@ _DOUBTS = (
 _HEARSAY = _any_of(
     "hop(?:e|ed|ing|efully)|heard|told|supposed|wanted|looking for|wish|afraid|worried|whether",
     "(?:my|the) (?:old|other|previous|last)|used to|was expecting|thought|(?:people|others) say",
-    "would (?:love|like|prefer|have|be)|thinking",
+    "would (?:love|like|prefer|have|be)|thinking|in the past",
 )
 _VERDICT = _any_of(
     "th(?:is|ese)|book|novel|game|product|read|worst|waste|recommend|overall|ever|whole"
