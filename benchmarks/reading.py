@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -94,7 +95,8 @@ def measure(reader: str, path: Path, preset: str) -> dict[str, float]:
         )
         peak = 0
         while child.poll() is None:
-            peak = max(peak, child.memory_info().rss)
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, child.memory_info().rss)
             time.sleep(0.02)
         return {**json.loads(child.communicate()[0]), "peak": peak / 1e9}
 

@@ -22,9 +22,9 @@ pytestmark = pytest.mark.usefixtures("empty_home")
 
 HEADER = ["Customer ID", "ISBN", "Product Name", "Stars", "Review"]
 ROWS = [
-    ["007", "0140449132", "None", "5", "It isn’t dull; a naïve hero, but a good one."],
-    ["NA", "0306406152", "N/A: A Memoir", "2", 'She said "no", twice.\nSo did I.'],
-    ["7", "0140449132", "None", "4", "=1+1 is how predictable it is, for €5."],
+    ["007", "0012345679", "null", "5", "It’s got a café; the rest is fine, too."],
+    ["NA", "0098765434", "N/A", "2", 'She said "no", twice.\nSo did I.'],
+    ["7", "0012345679", "null", "4", "=2*3 chapters were good, for €5."],
 ]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 FRAME = pd.DataFrame(RECORDS)

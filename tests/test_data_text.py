@@ -67,11 +67,11 @@ def test_a_cue_reveals_a_contact(cue, contact):
 @pytest.mark.parametrize(
     "text",
     [
-        "ISBN 0306406152, 0-306-40615-2, 978-0-306-40615-7 or 9780306406157",
-        "From 1914-1918, and again on 2013-09-24 or 24.09.2013",
-        "I called on 10-23-2012 about 500-1000 pages",
+        "ISBN 0123456789, 0-123-45678-9, 978-0-123-45678-6 or 9780123456786",
+        "From 1914-1918, and again on 2021-03-14 or 14.03.2021",
+        "I called on 11-30-2019 about 500-1000 pages",
         "It cost $1,299.99, or 1 000 000 yen, @ 5.50 each",
-        "Model 555-123-4567, part 099-0502-000, the XR-500-1234 and firmware 6.5.4.1122",
+        "Model 555-123-4567, part 012-3456-789, the XR-500-1234 and firmware 3.2.1.4455",
         "84 Charing Cross Road is a book that I bought at amazon.com",
     ],
 )

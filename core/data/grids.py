@@ -19,7 +19,7 @@ from .unpacking import DAMAGE, Unpacked
 
 _DELIMITERS = ",;\t|"
 _ROWS_SEARCHED = 50
-_WORKBOOK_DAMAGE = (*DAMAGE, OSError, LookupError, ValueError, TypeError, SyntaxError)
+_WORKBOOK_DAMAGE: Any = (*DAMAGE, OSError, LookupError, ValueError, TypeError, SyntaxError)
 _QUOTED_CELL = re.compile(r'^\s*"(.*)"\s*$')
 
 

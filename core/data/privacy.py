@@ -1,6 +1,7 @@
 """Take contact details out of reviews before anything stores, learns or quotes them."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import polars as pl
 import regex
@@ -46,25 +47,24 @@ _CUED_PHONE = r"""
     \(?\d(?:[-.\ ()/]{0,2}\d){6,14}(?!\d)
 """
 # After a word that introduces a place, so that "84 Charing Cross Road" stays a book.
+_ROAD = "(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Terrace)"
 _STREET = r"""
     (?<=(?i:\b(?:at|to|address\ is|address:))\ )\d{1,5}[A-Za-z]?\ (?:\p{Lu}\p{L}*\.?\ ){1,3}
-    (?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Terrace)\b
 """
-_CONTACT = regex.compile("|".join([_EMAIL, _PHONE, _CUED_PHONE, _STREET]), regex.VERBOSE)
 
-# A quick test that passes every text which _CONTACT could change.
-_SUSPECT = (
-    r"@|[(\[](?:at|AT|At)[)\]]|[0-9](?:[-. ()/]{0,3}[0-9]){6}|1-8[0-9][0-9]-"
-    rf"|[0-9][A-Za-z]? [^a-z0-9 ][^0-9]{{1,60}} (?:St|Ave|Road|Rd|Bo?u?l|Lane|Terr)"
-    rf"|(?i:{_PROVIDER})"
-)
+# Each pattern, after a quick test that passes every text in which it could match.
+_CONTACTS = {
+    rf"@|[(\[](?i:at)[)\]]|(?i:{_PROVIDER})": _EMAIL,
+    r"[0-9](?:[-. ()/]{0,3}[0-9]){6}|1-8[0-9][0-9]-": rf"(?=[\d(+])(?:{_PHONE}|{_CUED_PHONE})",
+    rf"[0-9][A-Za-z]? (?:[^ ]+ ){{1,3}}{_ROAD}(?-u:\b)": rf"(?=\d){_STREET}{_ROAD}\b",
+}
 
 
 def without_contacts(texts: pl.Series) -> pl.Series:
     """Replace e-mail addresses, phone numbers and street addresses by REMOVED."""
-    return change_where(
-        texts, _SUSPECT, lambda suspects: pl.Series([_CONTACT.sub(REMOVED, t) for t in suspects])
-    )
+    for suspect, pattern in _CONTACTS.items():
+        texts = change_where(texts, suspect, partial(_removed, pattern))
+    return texts
 
 
 def preview(sample: pl.DataFrame, columns: Mapping[str, str] | None) -> pl.DataFrame:
@@ -75,3 +75,8 @@ def preview(sample: pl.DataFrame, columns: Mapping[str, str] | None) -> pl.DataF
     if columns and (user := columns.get("user")):
         return shown.with_columns(pl.format("Reader {}", rows[user].rank("dense")).alias(user))
     return shown
+
+
+def _removed(pattern: str, texts: pl.Series) -> pl.Series:
+    contact = regex.compile(pattern, regex.VERBOSE)
+    return pl.Series([contact.sub(REMOVED, text) for text in texts])

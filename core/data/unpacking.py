@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 import chardet
 from isal import igzip, isal_zlib
@@ -19,7 +19,7 @@ BLOCK_BYTES = 4 * limits.MEGABYTE
 # With more candidates, a few accents in English text are taken for another code page.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS_OF_WINDOWS = ("cp1252", "cp1251", "cp932", "gb18030")
-DAMAGE: tuple[type[Exception], ...] = (
+DAMAGE: Any = (
     EOFError,
     igzip.BadGzipFile,
     isal_zlib.error,
