@@ -1,7 +1,5 @@
 """The Data page's first step: where the reviews come from."""
 
-import re
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +8,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..core.data import limits
 from ..core.data.fetch import COLLECTIONS, fetch
 from ..core.progress import Progress, Update
+from .uploads import uploaded_file
 
 _FORMATS = "CSV, TSV, xlsx, JSON, JSON Lines or Parquet, also in gzip or zip"
 _TITLES = "Product titles, if they are in a file of their own"
@@ -50,7 +48,7 @@ def progress_bar() -> Iterator[Progress]:
 def start_again() -> None:
     """Empty the form and let go of its scratch files. Widgets with new keys start empty."""
     st.session_state["data-round"] = st.session_state.get("data-round", 0) + 1
-    for key in ("data-uploads", "data-download", "data-table", "data-staged"):
+    for key in ("uploads", "data-download", "data-table", "data-staged"):
         st.session_state.pop(key, None)
 
 
@@ -61,26 +59,10 @@ def _key(name: str) -> str:
 def _uploaded() -> Files | None:
     left, right = st.columns(2)
     with left:
-        reviews = _upload(f"Reviews: {_FORMATS}", "reviews")
+        reviews = uploaded_file(f"Reviews: {_FORMATS}", _key("reviews"))
     with right:
-        titles = _upload(_TITLES, "titles")
+        titles = uploaded_file(_TITLES, _key("titles"))
     return Files(reviews, titles) if reviews else None
-
-
-def _upload(label: str, role: str) -> Path | None:
-    megabytes = limits.UPLOAD_BYTES // limits.MEGABYTE
-    upload = st.file_uploader(label, key=_key(role), max_upload_size=megabytes)
-    saved = st.session_state.setdefault("data-uploads", {})
-    if upload is None:
-        saved.pop(role, None)
-        return None
-    if saved.get(role, [None])[0] != upload.file_id:
-        # The folder deletes itself once the session lets go of it.
-        folder = tempfile.TemporaryDirectory(prefix="whyrec-")
-        name = re.sub(r"[^\w. -]", "_", upload.name)[-60:].strip(". ") or role
-        (path := Path(folder.name) / name).write_bytes(upload.getbuffer())
-        saved[role] = upload.file_id, folder, path
-    return saved[role][2]
 
 
 def _named() -> Files | None:
