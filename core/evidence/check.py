@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import regex
 
@@ -146,8 +146,13 @@ def _agrees(claim: Clause, clause: Clause, terms: set[str]) -> bool:
     is_other_story = claim.words[0][0] == "i" and not side and not claim.terms <= clause.terms
     if is_scattered or is_slight or is_other_story or _differs(claim, clause):
         return False
-    # A denial can reach far: "no hiss, hum or buzz".
-    same_denial = _is_denial(claim.words) == _is_denial(clause.words[: places[-1] + 1])
+    if _is_denial(claim.words):
+        # In "no tools and stays put", the denial ends at "and".
+        denied = list(takewhile(lambda word: word != ("and", True), clause.words))
+        same_denial = _is_denial([denied[n] for n in places if n < len(denied)])
+    else:
+        # A denial can reach far: "no hiss, hum or buzz".
+        same_denial = not _is_denial(clause.words[: places[-1] + 1])
     if side and their_side:
         # "No complaints about the price" backs "a good price", if it sounds like it.
         return side == their_side and (same_denial or side * (clause.stars - 3) > 0.5)

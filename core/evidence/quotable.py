@@ -55,13 +55,11 @@ class _Usage:
 @lru_cache(maxsize=ITEMS_KEPT)
 def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
     """The item's quotable `train` sentences, best first, with no more than 60 for each star."""
-    return tuple(
-        Quotable(
-            Quote(**fields.pop("quote")),
-            **fields | {name: frozenset(fields[name]) for name in _SETS},
-        )
-        for fields in findings(dataset, item, _best_sentences)
-    )
+    found = findings(dataset, item, _best_sentences)
+    for fields in found:
+        fields["quote"] = Quote(**fields["quote"])
+        fields.update({name: frozenset(fields[name]) for name in _SETS})
+    return tuple(Quotable(**fields) for fields in found)
 
 
 def _best_sentences(dataset: Dataset, item: str) -> list[dict]:

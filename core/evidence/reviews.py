@@ -20,7 +20,7 @@ from .terms import SignedWords, clauses, terms_of
 
 ITEMS_KEPT = 1024
 # Raise its version whenever the choice of quotable sentences or the counting of opinions changes.
-FINDINGS = Step("findings", 3)
+FINDINGS = Step("findings", 4)
 VERSIONS = (FINDINGS.version, LEXICON.version, STARS.version)
 # Fewer reviews than this are read again faster than they are stored.
 MIN_REVIEWS_STORED = 200

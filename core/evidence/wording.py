@@ -12,8 +12,8 @@ def _any_of(*alternatives: str) -> regex.Pattern:
 _WHOLE = regex.compile(rf"[\p{{Lu}}\p{{Lo}}¡].*(?:[^.\s!][.!]!?|[{UNSPACED}][。！]?)")
 _UNTIDY = regex.compile(
     r"""[?？*_=<>\[\]{}|~^#@\\♥�] | \.\. | \s[,.] | [,.]\p{L}{2} | [:;]\S | https?: | &\w+;
-    | \p{Lu}{2,}\s\p{Lu}{2,}\s\p{Lu}{2,} | \d\s?/\s?10 | \bi\b | \d%\s\p{Lu}
-    | \b(?:a\san|an\sa|the\sthe)\b
+    | \p{Lu}{2,}\s\p{Lu}{2,}\s\p{Lu}{2,} | \d\s?/\s?10 | \bi\b | \d%\s\p{Lu} | \+\s\p{Lu}
+    | \b(?:a\san|an\sa|the\sthe)\b | \b\p{Lu}\.$
     | \p{Ll}\s(?:It|This|The|There|They|If)\s\p{Ll}  # two sentences with no stop between them
     """,
     regex.VERBOSE,
@@ -34,7 +34,7 @@ _LEANS_ELSEWHERE = _any_of(
     "the (?:former|latter|other one|others)|as (?:i )?(?:said|mentioned|stated|noted)|that said",
     "see (?:above|below)|however|though(?=[.,!])|either(?=[.!])|instead(?=[.!])|th(?:at|is) reason",
     r"(?:do|did|done|doing|does) (?:that|so|this)|just as (?!\w+ as)\w+",
-    "all (?:two|three|four)|later|eventually",
+    "all (?:two|three|four)|later|eventually|none ?the ?less",
     "this (?:problem|issue|part|way|point|fact|aspect)|that (?:one|problem|issue|part)|one better",
 )
 _NOT_ABOUT_THE_PRODUCT = _any_of(

@@ -13,11 +13,14 @@ from ..evidence.meanings import meaning_of
 from ..evidence.quotable import Quotable, quotable_sentences
 from ..evidence.reviews import VERSIONS, train_values
 from ..evidence.terms import signed_words, terms_of
+from ..evidence.wording import is_verdict
 from ..store import key_of
 from .interface import Attributes, Decoding, Written
 
-VERSION = 1
+VERSION = 2
 MAX_WORDS = 64
+# Three sentences are enough, unless they have fewer words than this.
+FEW_WORDS = 40
 MAX_TALLIES = 3
 READER_REVIEWS = 30
 # By side, the merit below which a sentence is quoted only when there is no other. Complaints
@@ -27,19 +30,19 @@ MAX_SHARED_TERMS = 0.4
 INTEREST_WEIGHT = 6
 DRAFTS = 20
 
-# The lowest stars of each band, and the sides that its three sentences take.
+# The lowest stars of each band, and the sides that its sentences take.
 _PLANS = (
-    (4.15, (1, 1, 1)),
-    (3.5, (1, 1, -1)),
-    (3.0, (1, -1, -1)),
-    (2.5, (-1, 1, -1)),
-    (1.0, (-1, -1, -1)),
+    (4.15, (1, 1, 1, 1)),
+    (3.5, (1, 1, -1, 0)),
+    (3.0, (1, -1, -1, 0)),
+    (2.5, (-1, 1, -1, 0)),
+    (1.0, (-1, -1, -1, -1)),
 )
 
 
 @dataclass(frozen=True)
 class GroundedGenerator:
-    """Quotes up to three `train` sentences. It writes no word of its own into the text."""
+    """Quotes up to four `train` sentences. It writes no word of its own into the text."""
 
     dataset: Dataset
 
@@ -133,6 +136,8 @@ def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
     good = [q for q in ranked if q.merit >= MIN_MERIT[q.side]]
     chosen: list[Quotable] = []
     for wanted in plan:
+        if len(chosen) == 3 and sum(quotable.length for quotable in chosen) >= FEW_WORDS:
+            break
         fitting = (
             quotable
             for side in (wanted, 0)
@@ -148,6 +153,9 @@ def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
 def _fits(new: Quotable, chosen: list[Quotable], shared_topics: int) -> bool:
     """Whether a sentence neither repeats nor contradicts those already chosen."""
     if new.length + sum(old.length for old in chosen) > MAX_WORDS:
+        return False
+    # A fourth sentence has to add more than "this is a great book".
+    if len(chosen) == 3 and not new.topics and is_verdict(new.quote.text):
         return False
     for old in chosen:
         shared = len(new.terms & old.terms) / min(len(new.terms), len(old.terms))
