@@ -6,7 +6,7 @@ from whyrec.pages import compare, data, overview, parts, recommend, results, sta
 
 
 def main() -> None:
-    st.set_page_config("whyrec", ":material/reviews:", layout="wide")
+    st.set_page_config("whyrec", "💬", layout="wide")
     groups = {
         "Present": [
             ("Overview", overview.show, "home"),

@@ -12,6 +12,7 @@ from .data.dataset import Dataset
 from .data.lookup import quoted_review
 from .evidence.check import check
 from .explain import Explanation
+from .generators.interface import Quote
 from .sources import source_info
 
 TEMPLATES = Environment(
@@ -31,6 +32,7 @@ def explanation_card(
 ) -> str:
     """Each sentence opens its evidence. Words that were not in `before` are marked."""
     item = explanation.attributes.item
+    parts: list[tuple[str, Quote | None]]
     if model == "grounded":
         parts = [(quote.text, quote) for quote in explanation.quotes]
     else:

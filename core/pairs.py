@@ -11,7 +11,7 @@ from .errors import InputError
 
 def read_pairs(path: Path) -> pd.DataFrame:
     table = read_table(path)
-    table = table.rename(columns=lambda name: name.strip().lower())
+    table = table.rename(columns=lambda name: name.strip().lower().replace(" ", "_"))
     table = table.rename(columns={f"{c}_id": c for c in ("user", "item") if c not in table})
     if missing := [column for column in ("user", "item") if column not in table]:
         raise InputError(

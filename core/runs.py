@@ -61,7 +61,7 @@ class RunSpec:
 
     def entry(self, dataset: Dataset) -> Entry:
         identity = (self.model, self.settings, self.seed, self.uses_helpful(dataset))
-        return RUNS.entry(dataset.key, self.family.VERSION, identity)
+        return RUNS.entry(dataset.key, self.family.version(self.settings), identity)
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,8 @@ class Run:
 class Family(Protocol):
     """A module that trains and loads one kind of generator."""
 
-    VERSION: int
+    def version(self, settings: Any) -> Any:
+        """Part of a run's key. It changes whenever training would give other weights."""
 
     def preset(self, model: str, size: str) -> Any: ...
 

@@ -82,7 +82,7 @@ class Entry:
         """Load one part, checked against the digest that it was stored with."""
         path = self.folder / name
         expected = read_record(self.folder / MANIFEST)["parts"].get(name)
-        if not path.exists() or _digest(path) != expected:
+        if not path.exists() or file_digest(path) != expected:
             raise InputError(
                 f"{path} is damaged. Delete the folder {self.folder} and run the step again; "
                 "nothing else is affected."
@@ -102,7 +102,7 @@ class Entry:
         for name, value in parts.items():
             with replacing(self.folder / name) as scratch:
                 _save(scratch, Path(name).suffix, value)
-        digests = {name: _digest(self.folder / name) for name in parts}
+        digests = {name: file_digest(self.folder / name) for name in parts}
         write_record(self.folder / MANIFEST, {"parts": digests})
 
 
@@ -132,7 +132,7 @@ def dataset_folder(area: Area, dataset_key: str) -> Path:
     return home() / area / dataset_key
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import regex
 
 LEARNED_WORDS = 70
+SENTENCE_ENDS = frozenset(".!?。！？")
 
 # Scripts written without spaces count each character as a word.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _TOKEN = regex.compile(rf"[{_LETTER}\p{{N}}]+(?:'{_LETTER}+)?|\S", regex.V1)
-_PLAIN_MARKS = str.maketrans("‘’´`“”", "''''\"\"")
+_PLAIN_MARKS = str.maketrans("‘’´“”", "'''\"\"")
 
 _ABBREVIATION = r"\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Vol|[Vv]s|e\.g|i\.e|approx|[A-HJ-Z])\."
 _SENTENCE_BREAK = regex.compile(

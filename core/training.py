@@ -21,13 +21,12 @@ CHECKPOINT_SECONDS = 60
 class Learner(Protocol):
     """A model in training."""
 
+    # With batch_size, epochs and max_batches.
+    settings: Any
     weights: dict[str, Tensor]
     optimizers: list[Optimizer]
-    batches_per_epoch: int
-    total_batches: int
-
-    def batches(self, random: np.random.Generator) -> list[np.ndarray]:
-        """The rows of each batch of one epoch."""
+    # The tokens in each training example.
+    lengths: np.ndarray
 
     def learn(self, rows: np.ndarray, step: int) -> float:
         """Update the weights from one batch, and return its loss."""
@@ -66,11 +65,11 @@ def run_training(learner: Learner, options: TrainingOptions) -> History:
     history, best = History(), {}
     if restored := load_checkpoint(options.checkpoint_folder, learner.optimizers):
         groups, record = restored
-        _assign(learner.weights, groups["current"])
+        assign_weights(learner.weights, groups["current"])
         history, best = History(**record), groups.get("best", {})
     saved_at = time.monotonic()
     started_at = saved_at - history.seconds
-    total, per_epoch = learner.total_batches, learner.batches_per_epoch
+    per_epoch, total = batch_counts(learner.settings, len(learner.lengths))
 
     def checkpoint() -> None:
         groups = {"current": learner.weights, "best": best}
@@ -78,7 +77,8 @@ def run_training(learner: Learner, options: TrainingOptions) -> History:
 
     while history.step < total:
         epoch, done = divmod(history.step, per_epoch)
-        batches = learner.batches(np.random.default_rng([options.seed, epoch]))
+        random = np.random.default_rng([options.seed, epoch])
+        batches = batches_of_similar_length(learner.lengths, learner.settings.batch_size, random)
         batches = batches[: total - epoch * per_epoch]
         for position, rows in enumerate(batches[done:], done + 1):
             torch.manual_seed(options.seed << 32 | history.step)
@@ -102,8 +102,32 @@ def run_training(learner: Learner, options: TrainingOptions) -> History:
             except Stopped:
                 checkpoint()
                 raise
-    _assign(learner.weights, best)
+    assign_weights(learner.weights, best)
     return history
+
+
+def batch_counts(settings: Any, examples: int) -> tuple[int, int]:
+    """The batches in one epoch and in the whole training."""
+    per_epoch = math.ceil(examples / settings.batch_size)
+    total = per_epoch * settings.epochs
+    return per_epoch, min(total, settings.max_batches or total)
+
+
+def in_batches(order: np.ndarray, size: int) -> list[np.ndarray]:
+    return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def batches_of_similar_length(
+    lengths: np.ndarray, size: int, random: np.random.Generator
+) -> list[np.ndarray]:
+    """One epoch's batches. The jitter lets an example meet other neighbours each time."""
+    batches = in_batches(np.argsort(lengths * random.uniform(0.96, 1.04, len(lengths))), size)
+    return [batches[n] for n in random.permutation(len(batches))]
+
+
+def linear_schedule(step: int, total: int) -> float:
+    """The learning rate's factor: up in ten steps, level for a third, then down to zero."""
+    return min(1, (step + 1) / 10, 1.5 * (1 - step / total))
 
 
 def _finite(loss: float) -> float:
@@ -116,6 +140,6 @@ def _finite(loss: float) -> float:
 
 
 @torch.no_grad()
-def _assign(weights: dict[str, Tensor], values: dict[str, Tensor]) -> None:
+def assign_weights(weights: dict[str, Tensor], values: dict[str, Tensor]) -> None:
     for name, weight in weights.items():
         weight.copy_(values[name])

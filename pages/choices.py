@@ -10,7 +10,7 @@ from ..core.data.library import dataset_names, load_dataset
 from ..core.data.lookup import find_by_name, listed_names
 from ..core.explain import requests_for
 from ..core.runs import best_run, list_runs
-from ..core.sources import MODELS, source_info
+from ..core.sources import MODELS, NETWORKS, source_info
 
 ALL_NETWORKS = "all"
 NEW = {"user": "A new reader", "item": "A new product"}
@@ -93,7 +93,9 @@ def pick_helpfulness(dataset: Dataset) -> float | None:
     return st.slider(label, 0.0, 1.0, step=0.01, format="percent", key="helpful")
 
 
-def pick_decoding() -> Any:
+def pick_decoding(model: str) -> Any:
+    if model not in (*NETWORKS, ALL_NETWORKS):
+        return "best"
     labels = {"best": "Our best", "greedy": "As in the paper"}
     _start_from("decoding", list(labels), "best")
     return st.radio(

@@ -11,6 +11,7 @@ from ..core.study import charts, tables
 from ..core.study.comparison import comparable, compare, import_output
 from ..core.study.scores import Scorer
 from . import choices, figures, parts
+from .uploads import uploaded_file
 
 
 def show() -> None:
@@ -53,7 +54,9 @@ def show() -> None:
 
 
 def _import_form(dataset: Dataset) -> None:
-    upload = st.file_uploader("A table with the columns review_id and text, for test reviews")
+    upload = uploaded_file(
+        "A table with the columns review_id and text, for test reviews", "import"
+    )
     told = st.checkbox("That system was told the true stars")
     if upload and st.button("Import"):
         import_output(dataset, read_table(upload), upload.name, told)

@@ -101,7 +101,11 @@ def _verdict(dataset: Dataset, study: Study, verdict: Verdict) -> None:
 def _discrepancy(dataset: Dataset, study: Study) -> None:
     st.subheader("Where do predictions miss?")
     protocol = st.radio(
-        "Test", PROTOCOLS, format_func=str.capitalize, captions=PROTOCOLS.values(), horizontal=True
+        "Test",
+        PROTOCOLS,
+        format_func=str.capitalize,
+        captions=[*PROTOCOLS.values()],
+        horizontal=True,
     )
     scores = study.protocol_scores(protocol)
     sources = st.multiselect(

@@ -15,7 +15,7 @@ from ..core.tasks import train_demo_once
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit asks an outside service for this machine's address when it meets a strange origin.
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     decide_access(st.get_option("server.address"))
     threading.Thread(target=_warm_up, daemon=True).start()
     yield

@@ -32,7 +32,7 @@ def show() -> None:
 
     texts = st.container()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        decoding = "best" if model in ("grounded", "pretrained") else choices.pick_decoding()
+        decoding = choices.pick_decoding(model)
         draft = choices.pick_draft(disabled=decoding == "greedy")
         st.caption("Highlighted words are new. Click a sentence to see the review behind it.")
     real_reviews = review_cards(nearest_reviews(dataset, item, rating, 3))

@@ -15,10 +15,10 @@ def on_topic(dataset: Dataset, texts: Sequence[str], items: Sequence[str]) -> np
     """Whether each text's own item is its nearest, by TF-IDF cosine with the `train` reviews."""
     vectorizer, profiles, names = _profiles(dataset)
     vectors, rows = vectorizer.transform(texts), max(1, _CELLS_AT_ONCE // len(names))
-    nearest = []
+    nearest: list[str | None] = []
     for start in range(0, len(texts), rows):
         cosines = (vectors[start : start + rows] @ profiles).toarray()
-        nearest += np.where(cosines.any(axis=1), names[cosines.argmax(axis=1)], None).tolist()
+        nearest += [names[row.argmax()] if row.any() else None for row in cosines]
     return np.array([found == item for found, item in zip(nearest, items, strict=True)])
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..training import in_batches
 from .conditions import Conditions
 from .vocabulary import END, Vocabulary
 
@@ -41,14 +42,8 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def shuffled(self, batch_size: int, random: np.random.Generator) -> list[np.ndarray]:
-        """One epoch's batches. The jitter lets a review meet other neighbours each time."""
-        jittered = self.lengths * random.uniform(0.96, 1.04, len(self))
-        batches = _chunks(np.argsort(jittered), batch_size)
-        return [batches[n] for n in random.permutation(len(batches))]
-
     def by_length(self, batch_size: int) -> list[np.ndarray]:
-        return _chunks(np.argsort(self.lengths, kind="stable"), batch_size)
+        return in_batches(np.argsort(self.lengths, kind="stable"), batch_size)
 
     def batch(self, rows: np.ndarray) -> Batch:
         lengths = self.lengths[rows]
@@ -61,7 +56,3 @@ class Corpus:
         )
         inputs, targets = self.tokens[inputs_at], self.tokens[targets_at].long()
         return Batch(inputs, self.conditions.rows(rows_at), real_at, targets)
-
-
-def _chunks(order: np.ndarray, size: int) -> list[np.ndarray]:
-    return [order[start : start + size] for start in range(0, len(order), size)]

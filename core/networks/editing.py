@@ -5,16 +5,17 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from ..data.dataset import Dataset
 from ..data.privacy import REMOVED
 from ..evidence.stars import load_star_model
 from ..generators.copying import long_runs
 from ..generators.interface import Attributes
-from ..text import ngrams, sentences, word_tokens
+from ..text import SENTENCE_ENDS, ngrams, sentences, word_tokens
 from .memory import Memory
 from .phrasebook import load_phrasebook, phrases
 
-SENTENCE_ENDS = set(".!?。！？")
 MIN_TOKENS, MAX_TOKENS = 5, 30
 # What a sentence earns for: phrases that people use; words that mark this item; this user's own
 # phrases; and what it loses for each star of distance in tone and for words of other items.
@@ -52,12 +53,14 @@ class Editor:
         self.star_model = load_star_model(dataset)
         self.habits = lru_cache(maxsize=256)(self._habits)
 
-    def compose(self, drafts: list[str], request: Attributes) -> str:
+    def compose(self, drafts: list[str], request: Attributes, draft: int) -> str:
         """Whole sentences that fit the item and the stars, and neither loop nor copy a review."""
         item, user = self.habits("item", request.item), self.habits("user", request.user)
-        places = {part: n for draft in drafts for n, part in enumerate(sentences(draft))}
+        places = {part: n for text in drafts for n, part in enumerate(sentences(text))}
         candidates = [self._rated(text, n == 0, request, item, user) for text, n in places.items()]
-        candidates.sort(key=lambda candidate: -candidate.score)
+        # The same sentences would win each time, so later drafts give others a chance.
+        luck = np.random.default_rng(request.seed(draft)).gumbel
+        candidates.sort(key=lambda candidate: -candidate.score - (luck(0, 0.6) if draft else 0))
         length = self.phrasebook.usual_length(request.helpful_ratio)
         chosen: list[Candidate] = []
         for candidate in candidates:

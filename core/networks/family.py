@@ -6,14 +6,16 @@ from ..data.dataset import Dataset, short_texts
 from ..hardware import pick_device
 from ..runs import Run, RunSpec
 from ..store import Parts
-from ..training import History, TrainingOptions, run_training
-from .learner import NetworkLearner, batch_counts
+from ..training import History, TrainingOptions, batch_counts, run_training
+from .learner import NetworkLearner
 from .model import Model
 from .presets import PRESETS, NetworkSettings
 from .vocabulary import MAX_TOKENS, split
 from .writer import NetworkWriter
 
-VERSION = 1
+
+def version(settings: NetworkSettings) -> int:
+    return 1
 
 
 def preset(model: str, size: str) -> NetworkSettings:

@@ -1,6 +1,5 @@
 """One step of training for any of the six networks."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -11,38 +10,28 @@ from torch.nn import functional
 
 from ..data.dataset import Dataset
 from ..generators.interface import true_attributes
+from ..training import batch_counts, linear_schedule
 from .conditions import UNKNOWN_ID
 from .decoding import Decoder
 from .model import Model
 from .optimizers import dense_weights, optimizers_for
-from .presets import NetworkSettings
 
 VALIDATE_ROWS = 2000
-
-
-def batch_counts(settings: NetworkSettings, reviews: int) -> tuple[int, int]:
-    """The batches in one epoch and in the whole training."""
-    per_epoch = math.ceil(reviews / settings.batch_size)
-    total = per_epoch * settings.epochs
-    return per_epoch, min(total, settings.max_batches or total)
 
 
 class NetworkLearner:
     def __init__(self, model: Model, dataset: Dataset) -> None:
         self.model = model
-        self.settings = model.network.settings
+        self.settings: Any = model.network.settings
         self.weights: dict[str, Tensor] = dict(model.network.named_parameters())
         self.optimizers = optimizers_for(model.network)
         self.train = model.corpus(dataset, dataset.train)
-        self.validate_rows = dataset.validate.head(VALIDATE_ROWS)
-        self.validate = model.corpus(dataset, self.validate_rows)
+        self.lengths = self.train.lengths
+        self.validate = model.corpus(dataset, dataset.validate.head(VALIDATE_ROWS))
         self.batches_per_epoch, self.total_batches = batch_counts(self.settings, len(self.train))
         (example,) = true_attributes(dataset, dataset.train.head(1))
         self.examples = [replace(example, rating=stars) for stars in (1, 5)]
         self._clipped = list(dense_weights(model.network).values())
-
-    def batches(self, random: np.random.Generator) -> list[np.ndarray]:
-        return self.train.shuffled(self.settings.batch_size, random)
 
     def learn(self, rows: np.ndarray, step: int) -> float:
         self.model.network.train()
@@ -72,7 +61,7 @@ class NetworkLearner:
     def _rate_factor(self, step: int) -> float:
         if self.settings.schedule == "paper":
             return 0.95 ** max(0, step // self.batches_per_epoch - 9)
-        return min(1, (step + 1) / 10, 1.5 * (1 - step / self.total_batches))
+        return linear_schedule(step, self.total_batches)
 
 
 def _summed_cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:

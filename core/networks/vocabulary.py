@@ -18,7 +18,7 @@ _CHARACTERS = 100
 
 _NO_SPACE = regex.compile(
     rf"""\ (?=[.,!?;:%)\]。，！？、]|(?:[-/']|[{UNSPACED}])(?:\ |$))
-    | (?<=[(\[$\#/'\-。，！？、{UNSPACED}])\ | (?<=\d[.,:])\ (?=\d)""",
+    | (?<=[(\[$\#/'\-。，！？、{UNSPACED}])\ | (?<=\d\ [.,:])\ (?=\d)""",
     regex.VERBOSE,
 )
 _QUOTED = regex.compile(r'" ([^"]*?) ?"')

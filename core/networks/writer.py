@@ -1,6 +1,7 @@
 """A trained network as a generator."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -42,13 +43,17 @@ class NetworkWriter:
     ) -> list[Written]:
         if decoding == "greedy":
             return [Written(text) for text in self.model.write_greedily(self.decoder, requests)]
+        if not self.model.network.helpful:
+            usual = self.dataset.default_helpful_ratio
+            requests = [replace(request, helpful_ratio=usual) for request in requests]
         texts: dict[Attributes, str] = {}
         # Requests for one item go together, so that its memory is built once.
         pending = sorted(dict.fromkeys(requests), key=lambda request: request.item)
         for start in range(0, len(pending), DRAFTED_REQUESTS):
             chunk = pending[start : start + DRAFTED_REQUESTS]
             drafts = write_drafts(self.model, self.decoder, self.memory, self.gate, chunk, draft)
-            texts |= zip(chunk, map(self.editor.compose, drafts, chunk), strict=True)
+            for request, own in zip(chunk, drafts, strict=True):
+                texts[request] = self.editor.compose(own, request, draft)
         return [Written(texts[request]) for request in requests]
 
     def surprise(self, rows: pd.DataFrame, decoding: Decoding) -> tuple[np.ndarray, np.ndarray]:

@@ -70,7 +70,8 @@ class Tower(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(WORD_SIZE, FILTERS, WIDTH)
+        self.convolution = nn.Conv1d(WORD_SIZE, FILTERS, WIDTH, bias=False)
+        self.bias = nn.Parameter(torch.zeros(FILTERS))
         self.dense = nn.Linear(FILTERS, LATENT_SIZE)
 
     def pooled(self, words: Tensor, windows: Tensor, sizes: Tensor) -> Tensor:
@@ -88,7 +89,7 @@ class Tower(nn.Module):
             winners = torch.embedding_bag(responses, everything, offsets, False, 2)[3]
         winning = windows[winners.clamp(0, len(windows) - 1)]
         vectors = words.index_select(0, winning.flatten()).view(*winning.shape, WORD_SIZE)
-        maxima = (vectors * kernel).sum(dim=(2, 3)) + self.convolution.bias
+        maxima = (vectors * kernel).sum(dim=(2, 3)) + self.bias
         return maxima.relu() * (sizes > 0)[:, None]
 
     def forward(self, words: Tensor, windows: Tensor, sizes: Tensor) -> Tensor:

@@ -80,7 +80,8 @@ def documents(
     shared = others if protocol == "published" else others[:training]
     sides = []
     for column in ("user", "item"):
-        owners, by_owner = rows[column].tolist(), defaultdict(list)
+        owners = rows[column].tolist()
+        by_owner: dict[str, list[int]] = defaultdict(list)
         for pair, owner in enumerate(owners[: len(shared)]):
             if len(by_owner[owner]) < REVIEWS_PER_DOCUMENT:
                 by_owner[owner].append(pair)

@@ -45,7 +45,7 @@ def report_html(dataset: Dataset, study: Study) -> str:
     )
 
 
-def _examples(dataset: Dataset, study: Study) -> list[tuple[str, list[Markup]]]:
+def _examples(dataset: Dataset, study: Study) -> list[tuple[str, list[str]]]:
     """The most reviewed product at both ends of the scale: examples that nobody picked."""
     pair = [find_by_name(dataset, c, listed_names(dataset, c)[0]) for c in ("user", "item")]
     (user, _), (item, title) = filter(None, pair)

@@ -1,0 +1,1 @@
+"""A small open language model, steered by the same four attributes."""

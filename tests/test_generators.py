@@ -1,0 +1,71 @@
+"""What every generator must do. A new one joins by being in MODELS."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from planted import DETAIL, NOUNS, OPINIONS, PARTS, trained
+
+import whyrec
+from whyrec.core.sources import MODELS, NETWORKS
+
+CASES = [(model, "best") for model in MODELS] + [(model, "greedy") for model in NETWORKS]
+
+
+@pytest.fixture(params=CASES, ids="-".join)
+def write(request, shared_home):
+    model, decoding = request.param
+    dataset, run = trained(model, shared_home)
+
+    def explain(user="u0", item="i0", rating=5, helpful=0.0, dataset=dataset):
+        options = {"rating": rating, "helpful": helpful, "run": run, "decoding": decoding}
+        return whyrec.explain(dataset, user, item, model, **options)
+
+    return explain
+
+
+def first_sentence(explanation):
+    return explanation.text.partition(".")[0]
+
+
+def test_the_user_steers_the_text(write):
+    for user, part in enumerate(PARTS):
+        assert part in first_sentence(write(user=f"u{user}"))
+
+
+def test_the_item_steers_the_text(write):
+    for item, noun in enumerate(NOUNS):
+        assert noun in first_sentence(write(item=f"i{item}"))
+
+
+def test_the_stars_steer_the_text(write):
+    for stars, opinion in OPINIONS.items():
+        text = write(rating=stars).text
+        assert opinion in text
+        assert OPINIONS[6 - stars] not in text
+
+
+def test_helpfulness_steers_the_text(write):
+    assert DETAIL in first_sentence(write(helpful=1.0))
+    assert DETAIL not in first_sentence(write(helpful=0.0))
+
+
+def test_a_copy_of_the_stored_files_writes_the_same_text(write, shared_home, tmp_path, monkeypatch):
+    before = write(rating=3.5, helpful=0.4)
+    shutil.copytree(shared_home, tmp_path / "copy")
+    monkeypatch.setenv("WHYREC_HOME", str(tmp_path / "copy"))
+    assert write(rating=3.5, helpful=0.4, dataset=whyrec.load_dataset("planted")) == before
+
+
+def test_unknown_ids_work_and_say_so(write):
+    stranger = write(user="nobody")
+    assert "bag" in stranger.text
+    assert "unknown reader" in stranger.notes[0]
+    assert "unknown product" in write(item="nothing").notes[0]
+
+
+def test_ten_callers_at_once_each_get_their_own_text(write):
+    pairs = [(f"u{n}", f"i{n % 9}", 1 + 4 * (n % 2)) for n in range(10)]
+    with ThreadPoolExecutor(10) as pool:
+        together = list(pool.map(lambda pair: write(*pair), pairs))
+    assert together == [write(*pair) for pair in pairs]

@@ -1,0 +1,66 @@
+"""Background jobs, with real worker processes."""
+
+import time
+
+import psutil
+import pytest
+from planted import planted_dataset, tiny_spec
+
+from whyrec.core import jobs
+from whyrec.core.runs import list_runs
+from whyrec.core.tasks import submit_training, training_job
+
+
+def workers():
+    children = psutil.Process().children()
+    return [c for c in children if c.status() != "zombie" and "whyrec.core.worker" in c.cmdline()]
+
+
+@pytest.fixture(autouse=True)
+def no_worker_is_left(empty_home):
+    yield
+    for worker in workers():
+        worker.kill()
+
+
+def wait_for(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.1)
+    raise AssertionError(f"Gave up waiting. Jobs: {jobs.list_jobs()}")
+
+
+def states():
+    return [job.state for job in jobs.list_jobs()]
+
+
+def test_jobs_are_shared_queued_stopped_and_resumed_and_a_dead_one_is_interrupted():
+    dataset = planted_dataset()
+    endless, short = tiny_spec("concat-word", epochs=10**6), tiny_spec("concat-word", epochs=1)
+    for spec in (endless, endless, short):
+        submit_training(dataset, spec)
+    wait_for(lambda: jobs.list_jobs()[0].update.epochs)
+    assert states() == ["running", "queued"]
+
+    jobs.stop(training_job(dataset, endless))
+    wait_for(lambda: states() == ["stopped", "done"])
+    assert [run.id for run in list_runs(dataset)] == [short.entry(dataset).key]
+
+    stopped = jobs.list_jobs()[0]
+    jobs.submit(stopped)
+    wait_for(lambda: jobs.list_jobs()[1].update != stopped.update)
+    epochs = jobs.list_jobs()[1].update.epochs
+    assert epochs[: len(stopped.update.epochs)] == stopped.update.epochs
+
+    for worker in workers():
+        worker.kill()
+    wait_for(lambda: states() == ["done", "interrupted"])
+
+
+def test_a_failed_job_gives_its_cause_and_the_next_one_runs():
+    dataset = planted_dataset()
+    submit_training(dataset, tiny_spec("concat-word", learning_rate=1e30, weight_decay=1))
+    submit_training(dataset, tiny_spec("concat-word", epochs=1))
+    wait_for(lambda: states() == ["failed", "done"])
+    assert "loss is not a number" in jobs.list_jobs()[0].error

@@ -1,0 +1,164 @@
+"""Each page, through AppTest."""
+
+import re
+from html import unescape
+
+import pytest
+from planted import planted_dataset, planted_reviews, tiny_spec, trained
+from streamlit.testing.v1 import AppTest
+
+import whyrec
+from whyrec.core import jobs
+from whyrec.core.access import READ_ONLY_VARIABLE, decide_access, read_only
+from whyrec.core.sources import NETWORKS
+from whyrec.core.study.verdicts import HEADLINES
+
+PAGES = ["overview", "try_it", "recommend", "results", "data", "train", "compare"]
+
+
+def script(name):
+    from importlib import import_module
+
+    import streamlit as st
+
+    from whyrec.pages import parts
+
+    parts.run_page(st.navigation([import_module(f"whyrec.pages.{name}").show]))
+
+
+def opened(name, **query):
+    app = AppTest.from_function(script, args=[name], default_timeout=120)
+    app.query_params.update({"data": "planted", **query})
+    return checked(app.run())
+
+
+def checked(app):
+    assert not app.exception
+    return app
+
+
+def words(app):
+    html = " ".join(element.proto.body for element in app.get("html"))
+    return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]+>", "", html, flags=re.S)).split())
+
+
+def written(app):
+    html = " ".join(element.proto.body for element in app.get("html"))
+    return [re.sub("<[^>]+>", "", s) for s in re.findall(r'class="sentence">(.*?)</span>', html)]
+
+
+def button(app, label):
+    return next(one for one in app.button if one.label.startswith(label))
+
+
+@pytest.fixture
+def submitted(monkeypatch):
+    found = []
+    monkeypatch.setattr(jobs, "submit", found.append)
+    return found
+
+
+def test_the_app_opens_on_the_overview_with_a_live_example(empty_home):
+    app = checked(
+        AppTest.from_string("from whyrec.app import main\nmain()", default_timeout=60).run()
+    )
+    assert "real quote" in words(app)
+    assert button(app, "Run the study")
+
+
+def test_sliders_change_all_six_texts_and_mark_the_new_words(shared_home):
+    for model in NETWORKS:
+        trained(model, shared_home)
+    app = opened("try_it", model="all", reader="u0", product="i0", stars="5", helpful="0")
+    assert sum("bag is great" in text for text in written(app)) >= 6
+    checked(app.slider(key="stars").set_value(1.0).run())
+    assert all("awful" in text for text in written(app))
+    assert sum("<mark>awful" in element.proto.body for element in app.get("html")) == 6
+    assert len(app.expander) == 2
+
+
+def test_a_link_gives_the_same_text_after_better_training(empty_home):
+    dataset = planted_dataset()
+    whyrec.train(dataset, tiny_spec("concat-word", epochs=1, learning_rate=0.002))
+    rehearsed = opened("try_it", model="concat-word", stars="2.5")
+    whyrec.train(dataset, tiny_spec("concat-word"))
+    assert written(opened("try_it", **rehearsed.query_params)) == written(rehearsed)
+    assert written(opened("try_it", model="concat-word", stars="2.5")) != written(rehearsed)
+
+
+def test_a_strange_link_falls_back_and_an_unknown_reader_is_named(empty_home):
+    planted_dataset()
+    app = opened("try_it", reader="zzz", stars="many", helpful="7", model="gpt", draft="-1")
+    assert "unknown reader" in words(app)
+
+
+def test_an_untrained_model_offers_its_training(empty_home, submitted):
+    planted_dataset()
+    checked(button(opened("try_it", model="context-char"), "Train it").click().run())
+    assert [job.arguments["spec"]["model"] for job in submitted] == ["context-char"]
+
+
+def test_the_train_page_starts_six_runs_and_a_study_and_names_a_bad_setting(empty_home, submitted):
+    planted_dataset()
+    app = checked(button(opened("train"), "Start training (about").click().run())
+    checked(button(app, "Start the study (about").click().run())
+    assert [job.kind for job in submitted] == ["train"] * 6 + ["study"]
+    checked(app.text_input[0].set_value("epochs=many").run())
+    assert "epochs must be a whole number" in app.text[0].value
+
+
+def test_overview_and_results_show_the_computed_verdicts_and_every_tab_opens(empty_home):
+    settings = whyrec.StudySettings(models=["concat-word", "grounded"], seeds=1)
+    study = whyrec.run_study(planted_dataset(), settings, workers=1)
+    headings = [heading.value for heading in opened("overview").subheader]
+    for claim, heading in zip(HEADLINES, headings, strict=False):
+        assert f"**{study.verdicts[claim].answer.capitalize()}**" in heading
+    app = opened("results", claim="ratings")
+    assert study.verdicts["ratings"].detail in [text.value for text in app.markdown]
+    for tab in [tab.label for tab in app.tabs]:
+        app.session_state["topic"] = tab
+        assert next(t for t in checked(app.run()).tabs if t.label == tab).children
+
+
+def test_compare_needs_no_study(empty_home):
+    whyrec.train(planted_dataset(), tiny_spec("concat-word"))
+    table = opened("compare").dataframe[0].value.set_index("Measure")
+    *_, grounded, network, gain = table.loc["Word overlap (BLEU-4) (higher is better)"]
+    expected = float(network.split()[0]) - float(grounded.split()[0])
+    assert float(gain.split()[1]) == pytest.approx(expected, abs=0.02)
+
+
+def test_users_text_stays_text_and_addresses_stay_hidden(empty_home):
+    attack = "<img src=x> ![a](b) $5 or $10"
+    reviews = planted_reviews().assign(title=lambda rows: attack + rows["item"])
+    reviews["user"] += "@example.com"
+    reviews["text"] = reviews["text"] + f" {attack} write to me@example.com"
+    whyrec.prepare(reviews, "planted")
+    for name in PAGES:
+        app = opened(name)
+        html = " ".join(element.proto.body for element in app.get("html"))
+        markdown = " ".join(one.value for one in (*app.markdown, *app.caption, *app.subheader))
+        assert "<img" not in html and "![a]" not in markdown
+        menus = [option for menu in app.selectbox for option in menu.options]
+        assert "@example.com" not in " ".join([html, markdown, *menus, str(app.query_params)])
+
+
+def test_read_only_offers_nothing_that_changes_anything(empty_home, monkeypatch):
+    whyrec.train(planted_dataset(), tiny_spec("concat-word", epochs=1))
+    monkeypatch.setenv(READ_ONLY_VARIABLE, "1")
+    for name in PAGES:
+        app = opened(name, model="context-word")
+        assert {one.label for one in app.button} <= {
+            "Another one",
+            "Compare",
+            "Describe a new reader",
+        }
+        assert not app.get("file_uploader") and not app.text_input
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "localhost", "::1", "0.0.0.0", "myhost", None])
+def test_an_app_that_others_can_reach_is_read_only_by_default(address, monkeypatch):
+    monkeypatch.setenv(READ_ONLY_VARIABLE, "")
+    monkeypatch.delenv(READ_ONLY_VARIABLE)
+    decide_access(address)
+    assert read_only() == (address not in ("127.0.0.1", "localhost", "::1"))
