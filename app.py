@@ -6,7 +6,7 @@ from whyrec.pages import compare, data, overview, parts, recommend, results, sta
 
 
 def main() -> None:
-    st.set_page_config("whyrec", "💬", layout="wide")
+    st.set_page_config("whyrec", "💬", layout="wide", initial_sidebar_state=230)
     groups = {
         "Present": [
             ("Overview", overview.show, "home"),

@@ -1,10 +1,27 @@
 """Which device PyTorch works on, and in which precision."""
 
+import ctypes
+import os
+import platform
 from functools import cache
 
 import torch
 
 from .errors import InputError
+
+# oneDNN keeps a compiled kernel for each shape that it meets. Batches come in so many shapes that
+# the default of 1,024 kernels takes gigabytes.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+
+
+@cache
+def reuse_freed_memory() -> None:
+    """glibc returns each large tensor to the system, and faulting it back in slows every batch."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max, arena_max = -1, -4, -8
+        for option, value in ((trim_threshold, 512 << 20), (mmap_max, 0), (arena_max, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def pick_device(name: str | None = None) -> torch.device:
@@ -39,9 +56,9 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 def describe(device: torch.device) -> str:
     precision = str(fast_dtype(device)).removeprefix("torch.")
     if device.type == "cpu":
-        return f"CPU, {torch.get_num_threads()} threads, {precision}"
+        return f"CPU ({precision}, threads: {torch.get_num_threads()})"
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()
-    return f"{name}, {precision}"
+    return f"{name} ({precision})"
 
 
 def operations_per_second(device: torch.device, threads: int | None = None) -> float:

@@ -13,6 +13,7 @@ from torch.optim import Optimizer
 
 from .checkpoints import load_checkpoint, save_checkpoint
 from .errors import InputError
+from .hardware import reuse_freed_memory
 from .progress import Progress, Stopped, Update
 
 CHECKPOINT_SECONDS = 60
@@ -62,6 +63,7 @@ def run_training(learner: Learner, options: TrainingOptions) -> History:
 
     All randomness is drawn from the seed and the step, so resuming changes nothing.
     """
+    reuse_freed_memory()
     history, best = History(), {}
     if restored := load_checkpoint(options.checkpoint_folder, learner.optimizers):
         groups, record = restored

@@ -20,7 +20,8 @@ def greedy(logits: Tensor, live: Tensor, written: Tensor) -> Tensor:
     logits[:, UNKNOWN] = -torch.inf
     if not written.shape[1]:
         logits[:, END] = -torch.inf
-    return logits.argmax(dim=1)
+    # On a CPU, max is several times faster than argmax.
+    return logits.max(dim=1).indices
 
 
 class Decoder:

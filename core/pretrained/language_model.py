@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..errors import InputError
-from ..hardware import fast_dtype
+from ..hardware import fast_dtype, reuse_freed_memory
 from . import hub
 from .presets import PretrainedSettings
 
@@ -27,6 +27,7 @@ class LanguageModel:
                 f"{settings.base} is not on this computer. Download it on the Train page, "
                 "or with: whyrec train NAME --model pretrained --download"
             )
+        reuse_freed_memory()
         from peft import LoraConfig, get_peft_model
         from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
@@ -39,6 +40,8 @@ class LanguageModel:
             )
         except (OSError, ValueError) as error:
             raise InputError(f"{settings.base} is not a causal language model: {error}") from error
+        # Given a slice of its input, PyTorch copies the whole output matrix once for each row.
+        base.get_output_embeddings().register_forward_pre_hook(lambda _, x: x[0].contiguous())
         lora = LoraConfig(
             r=settings.rank, lora_alpha=2 * settings.rank, target_modules="all-linear"
         )
@@ -67,7 +70,7 @@ class LanguageModel:
             input_ids=ids,
             attention_mask=mask,
             position_ids=(mask.cumsum(dim=1) - 1).clamp(min=0)[:, -ids.shape[1] :],
-            past_key_values=cache,
+            cache=cache,
             use_cache=cache is not None,
             logits_to_keep=keep,
         ).logits[:, -keep:]

@@ -68,6 +68,12 @@ def context_of(
     return "".join(" ".join(line.split()) + "\n" for line in lines)
 
 
+def evidence_for(context: str, rating: float) -> str:
+    """The evidence in a context that does not argue against the stars."""
+    signs = ("+",) if rating > 3.5 else ("-",) if rating < 2.5 else ("+", "-")
+    return "".join(line[1:] for line in context.splitlines() if line.startswith(signs))
+
+
 def order_of(stars: int, helpful_ratio: float | None) -> str:
     """The end of the prompt, which holds the sliders."""
     style = "" if helpful_ratio is None else f", {round(helpful_ratio * 10) * 10}% helpful"

@@ -6,10 +6,12 @@ every word as it is written, and words can stream to the page.
 """
 
 import copy
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,7 @@ from ..generators.interface import Attributes, Decoding, Written
 from ..store import key_of
 from ..text import SENTENCE_ENDS, ngrams, sentences, word_tokens
 from .language_model import LanguageModel
-from .prompts import context_of, order_of
+from .prompts import context_of, evidence_for, order_of
 
 # Raised whenever decoding changes what a stored model writes.
 DECODING_VERSION = 1
@@ -33,6 +35,8 @@ TEMPERATURE, CANDIDATES = 0.45, 12
 GUIDANCE = (0.3, 0.9)
 # Only a token at least this likely, relative to the likeliest, can be promoted.
 PLAUSIBLE = 0.1
+# Added to a token's log probability if the evidence has it after the same token, or if it repeats.
+EVIDENCE_BONUS, REPEAT_PENALTY = 1.1, 0.7
 # A text ends at the first sentence end after this many tokens: at helpfulness 0 and 1.
 LENGTHS, MAX_TOKENS = (12, 26), 64
 
@@ -42,13 +46,14 @@ class Draft:
     request: Attributes
     random: np.random.Generator
     forbidden: Sequence[set[tuple[str, ...]]]
+    evidence_pairs: set[tuple[int, int]]
     ids: list[int] = field(default_factory=list)
     text: str = ""
     is_done: bool = False
 
     def allows(self, text: str) -> bool:
         """No loop, no twelve words of a review, and no ending in the middle of a sentence."""
-        if "\n" in text or text == self.text:
+        if "\n" in text or text == self.text or re.search(r"\d{5}|(.)\1{3}", text):
             return False
         triples, runs = ngrams(word_tokens(text), 3), long_runs([text])
         return len(set(triples)) == len(triples) and all(map(runs.isdisjoint, self.forbidden))
@@ -83,8 +88,8 @@ class PretrainedWriter:
 
     @torch.inference_mode()
     def _steps(self, requests: Sequence[Attributes], draft: int) -> Iterator[list[Draft]]:
-        drafts = [self._start(request, draft) for request in requests]
         contexts = tuple(context_of(self.dataset, request, draft) for request in requests)
+        drafts = [self._start(*pair, draft) for pair in zip(requests, contexts, strict=True)]
         # A slider changes only the end of the prompt, so one pair's context is read once.
         read = (
             copy.deepcopy(self._remembered(contexts)) if len(drafts) == 1 else self._read(contexts)
@@ -118,7 +123,10 @@ class PretrainedWriter:
     def _extend(self, draft: Draft, tokens: list[int], asked: Tensor, contrast: Tensor) -> None:
         request = draft.request
         push = np.interp(abs(request.rating - 3), (0, 2), GUIDANCE)
-        scores = (asked + push * (asked - contrast)).numpy() / TEMPERATURE
+        scores = (asked + push * (asked - contrast)).numpy()
+        scores += [EVIDENCE_BONUS * ((*draft.ids[-1:], t) in draft.evidence_pairs) for t in tokens]
+        scores -= [REPEAT_PENALTY * min(2, draft.ids.count(token)) for token in tokens]
+        scores /= TEMPERATURE
         scores -= 100 * (asked < asked[0] + np.log(PLAUSIBLE)).numpy()
         for choice in np.argsort(-scores - draft.random.gumbel(size=len(tokens))):
             with self._lock:
@@ -139,9 +147,11 @@ class PretrainedWriter:
         stars, helpful = round(request.rating), request.helpful_ratio if self.helpful else None
         return [order_of(stars, helpful), order_of(5 if stars <= 3 else 2, helpful)]
 
-    def _start(self, request: Attributes, draft: int) -> Draft:
+    def _start(self, request: Attributes, context: str, draft: int) -> Draft:
         forbidden = [self._long_runs("item", request.item), self._long_runs("user", request.user)]
-        return Draft(request, np.random.default_rng(request.seed(draft)), forbidden)
+        with self._lock:
+            pairs = set(pairwise(self.model.encode(evidence_for(context, request.rating))))
+        return Draft(request, np.random.default_rng(request.seed(draft)), forbidden, pairs)
 
     def _runs_of(self, column: str, name: str) -> set[tuple[str, ...]]:
         return long_runs(reviews_by(self.dataset, column, name)["text"])

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
+from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
 from ..generators.baselines import BASELINES, NO_MATCH, OTHER_STARS
 from ..progress import Progress, Update, silent
 from ..ratings.predictor import load_predictor
@@ -46,7 +47,7 @@ def _entry(dataset: Dataset, plan: Plan) -> Entry:
     tasks = sorted(repr((t.source, t.rows, t.protocol, t.seed)) for t in plan.tasks)
     written = {task.source for task in plan.tasks if task.source and task.source.model in MODELS}
     generators = sorted({source.generator(dataset).key for source in written})
-    versions = [step.version for step in (TEXTS, STATISTICS, RATINGS)]
+    versions = [step.version for step in (TEXTS, STATISTICS, RATINGS)], CHECK_VERSIONS
     inputs = (tasks, plan.left_out, generators, versions, load_predictor(dataset).key)
     return STUDIES.entry(dataset.key, inputs)
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..data.dataset import Dataset, short_texts
 from ..errors import InputError
+from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
 from ..explain import requests_for
 from ..generators.baselines import BASELINES, Baseline
 from ..generators.catalog import load_generator
@@ -96,7 +97,7 @@ def statistics_of(
 
 
 def text_statistics(dataset: Dataset, rows: pd.DataFrame, texts: list[str]) -> pd.DataFrame:
-    entry = STATISTICS.entry(dataset.key, rows["review_id"].tolist(), texts)
+    entry = STATISTICS.entry(dataset.key, rows["review_id"].tolist(), texts, CHECK_VERSIONS)
     entry.fill(lambda: {"table.parquet": review_statistics(dataset, rows, texts)})
     return entry.read("table.parquet")
 
