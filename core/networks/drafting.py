@@ -17,8 +17,6 @@ from .vocabulary import END, UNKNOWN
 
 DRAFTS = 32
 DRAFT_TOKENS = {"word": 44, "char": 170}
-# Probabilities are raised to this power, which favours likely tokens.
-SHARPNESS = {"word": 1.8, "char": 2.0}
 # The gate predicts what a reviewer might say. An explanation should keep closer to the item.
 ITEM_BOOST, USER_BOOST = 8.0, 4.0
 # Most reviews are happy, so a network underplays the stars. Bolder drafts overstate them, and
@@ -36,8 +34,7 @@ def write_drafts(
     draft: int,
 ) -> list[list[str]]:
     """Several drafts for each request."""
-    vocabulary, depth = model.vocabulary, memory.orders[-1]
-    length = DRAFT_TOKENS[vocabulary.unit]
+    depth, length = memory.orders[-1], DRAFT_TOKENS[model.vocabulary.unit]
     request_of = np.repeat(np.arange(len(requests)), DRAFTS)
     recall = memory.recall(requests)
     conditions = model.ids.encode(requests).rows(torch.from_numpy(request_of))
@@ -50,25 +47,32 @@ def write_drafts(
         [np.random.default_rng(r.seed(draft)).random((DRAFTS, length)) for r in requests]
     )
 
+    vocabularies = [memory.shelf("item", request.item).vocabulary for request in requests]
+    known, width = len(model.vocabulary), max(map(len, vocabularies))
+    # The decoder sees UNKNOWN for a word that the network lacks, so the real ids are kept here.
+    history = np.full((len(request_of), depth + length), END)
+
     def sample(logits: Tensor, live: Tensor, written: Tensor) -> Tensor:
         rows, step = live.cpu().numpy(), written.shape[1]
-        recent = np.full((len(rows), depth), END)
-        recent[:, :step] = written[:, -depth:].cpu().numpy()[rows, ::-1]
-        matches = recall.find(request_of[rows], recent)
+        matches = recall.find(request_of[rows], history[rows, step : step + depth][:, ::-1])
         network = logits.float().softmax(dim=1).cpu()
         features = gate_features(matches, network.amax(dim=1).numpy())
         shares = gate.shares(torch.from_numpy(features)).numpy() * boosts[rows]
-        weights = torch.from_numpy(matches.mixture(shares[:, 1:], len(vocabulary))).float()
-        weights.addcmul_(network, torch.from_numpy(shares[:, :1]).float())
+        weights = torch.from_numpy(matches.mixture(shares[:, 1:], width)).float()
+        weights[:, :known].addcmul_(network, torch.from_numpy(shares[:, :1]).float())
         weights[:, UNKNOWN] = 0
         if step == 0:
             weights[:, END] = 0
-        running = weights.log_().mul_(SHARPNESS[vocabulary.unit]).exp_().cumsum_(dim=1)
+        # Squaring is a temperature of 0.5, which favours likely tokens.
+        running = weights.square_().cumsum_(dim=1)
         thrown = torch.from_numpy(dice[rows, step, None]).float() * running[:, -1:]
-        return torch.searchsorted(running, thrown.clamp_(min=1e-30))[:, 0].to(live.device)
+        tokens = torch.searchsorted(running, thrown.clamp_(min=1e-30))[:, 0]
+        history[rows, depth + step] = tokens.numpy()
+        return tokens.masked_fill(tokens >= known, UNKNOWN).to(live.device)
 
-    texts = [vocabulary.decode(ids) for ids in decoder.decode(conditions, sample, length).tolist()]
-    return [texts[start : start + DRAFTS] for start in range(0, len(texts), DRAFTS)]
+    decoder.decode(conditions, sample, length)
+    by_request = history.reshape(len(requests), DRAFTS, -1).tolist()
+    return [list(map(own.decode, rows)) for own, rows in zip(vocabularies, by_request, strict=True)]
 
 
 @lru_cache(maxsize=4)

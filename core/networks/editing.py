@@ -19,10 +19,12 @@ from .phrasebook import load_phrasebook, phrases
 MIN_TOKENS, MAX_TOKENS = 5, 30
 # What a sentence earns for: phrases that people use; words that mark this item; this user's own
 # phrases; and what it loses for each star of distance in tone and for words of other items.
-FAMILIAR, SPECIFIC, PERSONAL, OFF_TONE, FOREIGN = 5.0, 0.7, 1.0, 1.4, 2.0
+FAMILIAR, SPECIFIC, PERSONAL, OFF_TONE, FOREIGN = 7.0, 0.9, 2.0, 2.5, 2.0
 # A word in more of all reviews than this is grammar or filler, and tells no item from another.
 COMMON_SHARE = 0.08
-MAX_SHARED_WORDS, MAX_OFF_TONE, MIN_FAMILIAR = 0.4, 1.7, 0.6
+MAX_SHARED_WORDS = 0.4
+# After the first sentence, one that is further off than any of these is left out.
+MAX_OFF_TONE, MIN_FAMILIAR, MAX_DROP = 1.7, 0.55, 8.0
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,7 @@ class Candidate:
     tokens: list[str]
     content: set[str]
     opens: bool
-    off_tone: float
-    familiarity: float
+    is_doubtful: bool
     score: float
 
 
@@ -64,12 +65,10 @@ class Editor:
         length = self.phrasebook.usual_length(request.helpful_ratio)
         chosen: list[Candidate] = []
         for candidate in candidates:
-            if sum(len(earlier.tokens) for earlier in chosen) >= length - MIN_TOKENS:
+            if sum(len(earlier.tokens) for earlier in chosen) >= length - 3:
                 break
             # Better a short text than one that argues against its own stars, or rambles.
-            if chosen and (
-                candidate.off_tone > MAX_OFF_TONE or candidate.familiarity < MIN_FAMILIAR
-            ):
+            if chosen and (candidate.is_doubtful or candidate.score < chosen[0].score - MAX_DROP):
                 continue
             if self._fits(candidate, chosen) and not _copies([*chosen, candidate], item, user):
                 chosen.append(candidate)
@@ -88,6 +87,7 @@ class Editor:
             and MIN_TOKENS <= len(tokens) <= MAX_TOKENS
             and tokens.count('"') % 2 == 0
             and tokens.count("(") == tokens.count(")")
+            and all(first != second for first, second in ngrams(tokens, 2))
             and REMOVED not in candidate.text
             and all(word in self.phrasebook.word_shares for word in candidate.content)
             and len(set(runs)) == len(runs)
@@ -106,9 +106,10 @@ class Editor:
         ]
         # A lone mention among many reviews is an aside, not what the item is.
         foreign = sum(
-            item.words[word] <= 0.5 * item.reviews * shares[word]
+            item.words[word] <= 0.7 * item.reviews * shares[word]
             for word in self.phrasebook.topical.intersection(tokens)
         )
+        unheard = sum(not item.words[word] for word in content) / (len(content) + 1)
         own = [phrase in user.phrases for phrase in phrases(tokens)]
         off_tone = abs(float(self.star_model.predict([text])[0]) - request.rating)
         familiarity = self.phrasebook.familiarity(tokens)
@@ -117,10 +118,11 @@ class Editor:
             + SPECIFIC * (0.5 + request.helpful_ratio / 2) * math.sqrt(max(0, sum(lifts)))
             + PERSONAL * sum(own) / max(1, len(own))
             - OFF_TONE * off_tone
-            - FOREIGN * foreign
+            - FOREIGN * (foreign + unheard) * bool(item.reviews)
         )
+        is_doubtful = off_tone > MAX_OFF_TONE or familiarity < MIN_FAMILIAR
         shown = text[0].upper() + text[1:]
-        return Candidate(shown, tokens, content, opens, off_tone, familiarity, score)
+        return Candidate(shown, tokens, content, opens, is_doubtful, score)
 
     def _habits(self, owner: str, name: str) -> Habits:
         texts = self.memory.shelf(owner, name).texts

@@ -42,7 +42,7 @@ class Observed:
                 np.repeat(np.arange(len(chunk)), corpus.lengths),
                 contexts(encoded, memory.orders[-1]),
             )
-            of_experts = matches.probabilities(memory.predicted[np.concatenate(encoded)])
+            of_experts = matches.probabilities(model.vocabulary.classes[np.concatenate(encoded)])
             features.append(gate_features(matches, confidence))
             probabilities.append(np.column_stack([of_network, of_experts]).astype(np.float32))
             lengths.append(corpus.lengths)

@@ -48,6 +48,7 @@ class Shelf:
     """One owner's reviews. `keys` are sorted and unique; `key_of` maps each n-gram to one."""
 
     texts: list[str]
+    vocabulary: Vocabulary
     ratings: np.ndarray
     helpful_ratios: np.ndarray
     keys: np.ndarray
@@ -107,15 +108,16 @@ class Matches:
 class Memory:
     """Builds an owner's shelf when it is first asked for.
 
-    With `merge_rare`, the experts predict rare words as one token, as perplexity needs.
+    An item's experts can also write the item's words that the network lacks, such as its brand.
+    With `merge_rare`, all rare words are one token instead, as perplexity needs.
     """
 
     def __init__(self, dataset: Dataset, vocabulary: Vocabulary, merge_rare: bool = False) -> None:
         self.dataset = dataset
         self.vocabulary = vocabulary
         self.orders = ORDERS[vocabulary.unit]
-        self.predicted = vocabulary.classes if merge_rare else np.arange(len(vocabulary))
-        self.shelf = lru_cache(maxsize=256)(self._shelf)
+        self.merge_rare = merge_rare
+        self.shelf = lru_cache(maxsize=64)(self._shelf)
 
     def recall(self, requests: Sequence[Attributes]) -> Recall:
         assert len(requests) <= MAX_REQUESTS
@@ -134,19 +136,24 @@ class Memory:
         at = train_rows(self.dataset, owner).get(name)
         if at is None:
             nothing = np.zeros(0, dtype=np.int64)
-            return Shelf([], np.zeros(0), np.zeros(0), nothing, nothing, nothing)
+            return Shelf([], self.vocabulary, np.zeros(0), np.zeros(0), nothing, nothing, nothing)
         ratings = train["rating"].to_numpy()[at]
         per_star = REVIEWS_PER_STAR[self.vocabulary.unit]
         at = np.concatenate([at[ratings.round() == star][:per_star] for star in range(1, 6)])
         texts = [shorten(text) for text in train["text"].array[at]]
-        encoded = [self.vocabulary.encode(text) for text in texts]
+        copies_words = owner == "item" and not self.merge_rare
+        vocabulary = self.vocabulary.extended(texts) if copies_words else self.vocabulary
+        encoded = [vocabulary.encode(text) for text in texts]
         hashes = context_hashes(contexts(encoded, self.orders[-1]), self.orders)
-        following = self.predicted[np.concatenate(encoded)]
+        following = np.concatenate(encoded)
+        if self.merge_rare:
+            following = vocabulary.classes[following]
         keys, key_of = np.unique((hashes | following[:, None]).ravel(), return_inverse=True)
         ngram_counts = [len(ids) * len(self.orders) for ids in encoded]
         helpful = train["helpful_ratio"].to_numpy()[at]
         return Shelf(
             texts,
+            vocabulary,
             train["rating"].to_numpy()[at],
             np.nan_to_num(helpful, nan=self.dataset.default_helpful_ratio),
             keys,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
 
@@ -95,6 +95,16 @@ class Vocabulary:
         """The text's ids, followed by END."""
         ids = self.ids
         return [*(ids.get(t, UNKNOWN) for t in split(text, self.unit)[: self.max_tokens]), END]
+
+    def extended(self, texts: Iterable[str]) -> "Vocabulary":
+        """This vocabulary, followed by the words of `texts` that it lacks, as first spelled."""
+        if self.unit == "char":
+            return self
+        extra: dict[str, str] = {}
+        for token in chain.from_iterable(map(cased_tokens, texts)):
+            if token.lower() not in self.ids:
+                extra.setdefault(token.lower(), token)
+        return replace(self, spellings=[*self.spellings, *extra.values()])
 
     def decode(self, ids: Iterable[int]) -> str:
         tokens = [self.spellings[n] for n in ids if n > UNKNOWN]
