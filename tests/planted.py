@@ -11,7 +11,7 @@ import whyrec
 PARTS = ("strap", "handle")
 NOUNS = ("bag", "kettle", "guitar")
 OPINIONS = {1: "awful", 5: "great"}
-DETAIL = "after months of use"
+DETAIL = "side "
 TINY = {
     "hidden_size": 48,
     "embedding_size": 48,
@@ -31,8 +31,8 @@ def planted_reviews():
     random, rows = np.random.default_rng(0), []
     for user, item in product(range(60), range(9)):
         stars, helpful = random.choice([1, 5]), random.random() < 0.5
-        text = f"The {PARTS[user % 2]} on this {NOUNS[item % 3]} is {OPINIONS[stars]}"
-        text += f" {DETAIL}." if helpful else "."
+        text = f"The {DETAIL * helpful}{PARTS[user % 2]} on this {NOUNS[item % 3]} is "
+        text += f"{OPINIONS[stars]}."
         rows.append((f"r{len(rows)}", f"u{user}", f"i{item}", stars, 10 * helpful, 10, text))
     columns = ["review_id", "user", "item", "rating", "helpful_votes", "total_votes", "text"]
     splits = random.choice(["train", "validate", "test"], len(rows), p=[0.7, 0.1, 0.2])
@@ -82,10 +82,10 @@ def trained(model, home):
     dataset = planted_dataset()
     if model == "grounded":
         return dataset, None
-    # A context model must carry every attribute from its first step, which takes longer to learn.
-    spec = tiny_spec(
-        model, epochs=60 if "context" in model else 24, batch_size=16 if "context" in model else 24
-    )
+    spec = tiny_spec(model)
+    if model.startswith("context"):
+        # It must carry every attribute from its first step, which takes longer to learn.
+        spec = tiny_spec(model, epochs=40, batch_size=16, hidden_size=128, learning_rate=0.005)
     if model == "pretrained":
         base = tiny_language_model(home / "tiny-llama", dataset.train["text"])
         settings = {"base": base, "epochs": 8, "batch_size": 8, "learning_rate": 0.004}

@@ -1,18 +1,15 @@
 """The default generator: real sentences from the item's reviews, chosen for the reader."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..data.dataset import Dataset
 from ..evidence.claims import item_ratings, rating_claim, tallies
-from ..evidence.lexicon import load_lexicon
+from ..evidence.interests import interest_in, reader_interests
 from ..evidence.meanings import meaning_of
 from ..evidence.quotable import Quotable, quotable_sentences
-from ..evidence.reviews import VERSIONS, train_values
-from ..evidence.terms import signed_words, terms_of
+from ..evidence.reviews import VERSIONS
 from ..evidence.wording import is_verdict
 from ..store import key_of
 from .interface import Attributes, Decoding, Written
@@ -22,7 +19,6 @@ MAX_WORDS = 64
 # Three sentences are enough, unless they have fewer words than this.
 FEW_WORDS = 40
 MAX_TALLIES = 3
-READER_REVIEWS = 30
 # By side, the merit below which a sentence is quoted only when there is no other. Complaints
 # are scarce, and worth hearing even when plainly put.
 MIN_MERIT = {1: 0.3, 0: 0.3, -1: -0.3}
@@ -63,9 +59,9 @@ class GroundedGenerator:
         ratings = item_ratings(self.dataset, request.item)
         if not ratings:
             return Written("", notes=("This product has no reviews to quote from.",))
-        interests = _reader_interests(self.dataset, request.user)
+        interests = reader_interests(self.dataset, request.user)
         pool = quotable_sentences(self.dataset, request.item)
-        scores = [INTEREST_WEIGHT * _interest(q, interests) + self._fit(q, request) for q in pool]
+        scores = [INTEREST_WEIGHT * interest_in(q, interests) + self._fit(q, request) for q in pool]
         plan = next(sides for lowest, sides in _PLANS if max(request.rating, 1) >= lowest)
         for _ in range(draft % DRAFTS + 1):
             ranked = [pool[n] for n in sorted(range(len(pool)), key=lambda n: -scores[n])]
@@ -74,7 +70,7 @@ class GroundedGenerator:
             shown = {quotable.quote.text for quotable in chosen}
             scores = [s - 20 * (q.quote.text in shown) for s, q in zip(scores, pool, strict=True)]
         # The main view comes first, and within a view what the reader cares about most.
-        chosen.sort(key=lambda q: (-q.side * plan[0], -_interest(q, interests)))
+        chosen.sort(key=lambda q: (-q.side * plan[0], -interest_in(q, interests)))
         return Written(
             " ".join(quotable.quote.text for quotable in chosen),
             tuple(quotable.quote for quotable in chosen),
@@ -112,23 +108,6 @@ class GroundedGenerator:
 
 def load_grounded(dataset: Dataset) -> GroundedGenerator:
     return GroundedGenerator(dataset)
-
-
-@lru_cache(maxsize=8192)
-def _reader_interests(dataset: Dataset, user: str) -> dict[str, float]:
-    """How much a reader's own reviews dwell on each term. Aspects count double."""
-    texts = train_values(dataset, "user", user, "text")[:READER_REVIEWS]
-    lexicon = load_lexicon(dataset)
-    uses = Counter(term for text in texts for term in terms_of(signed_words(text)))
-    return {
-        term: lexicon.rarity(term) * count / (count + 1) * (2 if term in lexicon.aspects else 1)
-        for term, count in uses.items()
-    }
-
-
-def _interest(quotable: Quotable, interests: dict[str, float]) -> float:
-    shared = math.fsum(interests.get(term, 0.0) for term in quotable.terms)
-    return math.tanh(shared / math.sqrt(len(quotable.terms)))
 
 
 def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:

@@ -93,6 +93,8 @@ def optimizers_for(network: LSTMGenerator) -> list[Optimizer]:
             tables,
             torch.optim.RMSprop(dense.values(), rate, RMSPROP_DECAY, weight_decay=decay),
         ]
-    matrices = [dense.pop(name) for name in list(dense) if name.startswith(("lstm.weight", "mix"))]
+    # Under AdamW, `start` saturates its tanh early and then learns nothing from the attributes.
+    inner = ("lstm.weight", "mix.weight", "start.weight")
+    matrices = [dense.pop(name) for name in list(dense) if name.startswith(inner)]
     rest = torch.optim.AdamW(dense.values(), rate, (0.9, 0.98), weight_decay=decay, fused=True)
     return [tables, Muon(matrices, rate, decay), rest]

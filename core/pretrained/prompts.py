@@ -8,6 +8,7 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..data.lookup import reviews_by
 from ..data.privacy import REMOVED
+from ..evidence.interests import interest_in, reader_interests
 from ..evidence.quotable import Quotable, quotable_sentences
 from ..evidence.stars import load_star_model
 from ..generators.interface import Attributes, true_attributes
@@ -29,7 +30,7 @@ class Example:
 def context_of(
     dataset: Dataset, request: Attributes, draft: int = 0, own: pd.Series | None = None
 ) -> str:
-    """The part of the prompt that no slider changes.
+    """The part of the prompt that no slider changes, with evidence that suits the reader.
 
     In tuning, `own` is the review to be written. It is left out, and the evidence nearest to it is
     chosen, which teaches the model to write from its evidence.
@@ -41,11 +42,14 @@ def context_of(
         and (own is None or sentence.quote.review_id != own["review_id"])
     ]
     random = np.random.default_rng(request.seed(draft))
-    target = set(word_tokens(own["text"])) if own is not None else set()
+    interests = reader_interests(dataset, request.user)
 
     def worth(sentence: Quotable) -> float:
+        merit = sentence.merit + 0.2 * random.gumbel()
+        if own is None:
+            return merit + 4 * interest_in(sentence, interests)
         words = set(word_tokens(sentence.quote.text))
-        return sentence.merit + 0.2 * random.gumbel() + 8 * len(words & target) / len(words)
+        return merit + 8 * len(words.intersection(word_tokens(own["text"]))) / len(words)
 
     ranked = sorted(usable, key=worth, reverse=True)
     liked = [f"+ {s.quote.text}" for s in ranked if s.side > 0][:PRAISES]

@@ -122,22 +122,28 @@ class PretrainedWriter:
 
     def _extend(self, draft: Draft, tokens: list[int], asked: Tensor, contrast: Tensor) -> None:
         request = draft.request
+        helpful = request.helpful_ratio if self.helpful else 0.5
         push = np.interp(abs(request.rating - 3), (0, 2), GUIDANCE)
         scores = (asked + push * (asked - contrast)).numpy()
-        scores += [EVIDENCE_BONUS * ((*draft.ids[-1:], t) in draft.evidence_pairs) for t in tokens]
+        # A helpful review keeps closer to what buyers found.
+        bonus = EVIDENCE_BONUS * min(1, 0.2 + 2 * helpful)
+        scores += [bonus * ((*draft.ids[-1:], t) in draft.evidence_pairs) for t in tokens]
         scores -= [REPEAT_PENALTY * min(2, draft.ids.count(token)) for token in tokens]
         scores /= TEMPERATURE
         scores -= 100 * (asked < asked[0] + np.log(PLAUSIBLE)).numpy()
         for choice in np.argsort(-scores - draft.random.gumbel(size=len(tokens))):
             with self._lock:
                 text = self.model.decode([*draft.ids, tokens[choice]])
+            if ("\n" in text or text == draft.text) and _ends_sentence(draft.text):
+                draft.is_done = True
+                break
             if draft.allows(text):
                 draft.ids.append(tokens[choice])
                 draft.text = text
                 break
         else:
             draft.is_done = True
-        length = np.interp(request.helpful_ratio if self.helpful else 0.5, (0, 1), LENGTHS)
+        length = np.interp(helpful, (0, 1), LENGTHS)
         if len(draft.ids) >= MAX_TOKENS or (
             len(draft.ids) >= length and _ends_sentence(draft.text)
         ):
@@ -168,4 +174,4 @@ class PretrainedWriter:
 
 def _ends_sentence(text: str) -> bool:
     """Whether a following word would start a new one, which is not so after "Mr." or "3."."""
-    return not text[-2:-1].isdigit() and sentences(f"{text} A")[-1] == "A"
+    return not text[-2:-1].isdigit() and sentences(f"{text} A")[1:][-1:] == ["A"]
