@@ -20,7 +20,9 @@ _ARCHITECTURES = {
 
 NETWORKS = tuple(f"{kind}-{unit}" for unit in ("word", "char") for kind in _ARCHITECTURES)
 TRAINED_MODELS = (*NETWORKS, "pretrained")
-MODELS = ("grounded", *TRAINED_MODELS)
+# Generators that need no training.
+READY_MODELS = ("grounded",)
+MODELS = (*READY_MODELS, *TRAINED_MODELS)
 SIZES = ("quick", "standard", "paper")
 # Endings of a source's name. A network's bare name stands for the paper's greedy decoding.
 NO_HELPFUL, BEST = "-no-helpful", "-best"

@@ -10,7 +10,7 @@ from ..core.data.library import dataset_names, load_dataset
 from ..core.data.lookup import find_by_name, listed_names
 from ..core.explain import requests_for
 from ..core.runs import best_run, list_runs
-from ..core.sources import MODELS, NETWORKS, source_info
+from ..core.sources import MODELS, NETWORKS, READY_MODELS, source_info
 
 ALL_NETWORKS = "all"
 NEW = {"user": "A new reader", "item": "A new product"}
@@ -118,7 +118,7 @@ def pick_draft(disabled: bool = False) -> int:
 
 def pinned_run(dataset: Dataset, model: str) -> str | None:
     """The run that this view first showed for the model. Raises NotTrainedError if it has none."""
-    if model == "grounded":
+    if model in READY_MODELS:
         return None
     pinned = st.session_state.get("run", "").split("-")
     for run in list_runs(dataset):

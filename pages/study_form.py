@@ -9,7 +9,7 @@ from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.progress import duration
 from ..core.runs import RunSpec
-from ..core.sources import MODELS, SIZES, source_info
+from ..core.sources import MODELS, SIZES, TRAINED_MODELS, source_info
 from ..core.study.plan import StudySettings, default_workers, plan_study
 from ..core.tasks import study_job
 from . import parts
@@ -43,7 +43,7 @@ def show(dataset: Dataset) -> None:
     seeds = second.number_input("Repeats of the rating test", 1, 20, 3)
     minutes = third.number_input("Time budget in minutes", 1, value=None, placeholder="No limit")
     twins = st.checkbox("Also train each network without helpfulness, as the paper does", True)
-    if models and all(parts.has_download(RunSpec(m, size)) for m in models if m != "grounded"):
+    if models and all(parts.has_download(RunSpec(m, size)) for m in models if m in TRAINED_MODELS):
         _start_button(dataset, StudySettings(size, models, seeds, twins, minutes and 60 * minutes))
 
 

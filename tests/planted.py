@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import whyrec
+from whyrec.core.sources import READY_MODELS
 
 PARTS = ("strap", "handle")
 NOUNS = ("bag", "kettle", "guitar")
@@ -80,7 +81,7 @@ def tiny_language_model(folder, texts):
 def trained(model, home):
     """The planted data set, and the id of a run of `model` on it (None if it needs none)."""
     dataset = planted_dataset()
-    if model == "grounded":
+    if model in READY_MODELS:
         return dataset, None
     spec = tiny_spec(model)
     if model.startswith("context"):

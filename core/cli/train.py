@@ -5,7 +5,7 @@ import click
 from ..errors import InputError
 from ..progress import duration
 from ..settings import assignments
-from ..sources import MODELS, SIZES
+from ..sources import MODELS, READY_MODELS, SIZES
 from .output import json_option, progress_printer, require_consent, show
 
 size_option = click.option("--size", type=click.Choice(SIZES), default="quick", show_default=True)
@@ -44,9 +44,9 @@ def train(
     from ..tasks import perform_now, training_job
 
     dataset = load_dataset(name)
-    if model == "grounded":
-        result = {"run": load_generator(dataset).key, "cached": True}
-        show(result, as_json, "grounded needs no training. Choose a network with --model.")
+    if model in READY_MODELS:
+        result = {"run": load_generator(dataset, model).key, "cached": True}
+        show(result, as_json, f"{model} needs no training. Choose a network with --model.")
         return
     overrides = assignments(settings) | ({} if epochs is None else {"epochs": str(epochs)})
     spec = RunSpec(model, size, seed, not no_helpful, overrides)

@@ -1,5 +1,6 @@
 """From a model's name, or a run's id, to something that writes."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from ..data.dataset import Dataset
@@ -10,6 +11,8 @@ from ..store import Entry
 from .grounded import load_grounded
 from .interface import Generator
 
+READY: dict[str, Callable[[Dataset], Generator]] = {"grounded": load_grounded}
+
 
 def load_generator(dataset: Dataset, model: str = "grounded", run: str | None = None) -> Generator:
     """The named model's best run. A `run` id picks that run instead, whatever its model."""
@@ -17,8 +20,8 @@ def load_generator(dataset: Dataset, model: str = "grounded", run: str | None = 
         return _load_run(dataset, run_entry(dataset, run))
     if model not in MODELS:
         raise InputError(f"There is no model {model!r}. Choose from: {', '.join(MODELS)}.")
-    if model == "grounded":
-        return load_grounded(dataset)
+    if model in READY:
+        return READY[model](dataset)
     return _load_run(dataset, best_run(dataset, model).entry)
 
 

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..generators.baselines import BASELINES
 from ..metrics.catalog import METRICS, text_metrics
 from ..runs import list_runs
-from ..sources import BEST, NETWORKS, source_info
+from ..sources import BEST, NETWORKS, READY_MODELS, source_info
 from ..store import Entry, Step
 from .scores import Scorer
 from .tables import with_interval
@@ -74,7 +74,7 @@ def score_import(dataset: Dataset, imported: Imported) -> pd.DataFrame:
 
 def comparable(dataset: Dataset) -> dict[str, Source | Imported]:
     """Everything that can be compared, by a name that no other has."""
-    found: list[Source | Imported] = [Source("grounded", "grounded")]
+    found: list[Source | Imported] = [Source(name, name) for name in READY_MODELS]
     for run in list_runs(dataset):
         name, model = run.spec.source, run.spec.model
         found.append(Source(name, model, run.id))

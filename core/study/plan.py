@@ -10,7 +10,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..progress import duration
 from ..runs import RunSpec, estimate_seconds
-from ..sources import BEST, MODELS, NETWORKS, source_info
+from ..sources import BEST, MODELS, NETWORKS, READY_MODELS, source_info
 from .protocols import MIN_PAIRS, PROTOCOLS
 from .texts import HUMAN, Source, scored_rows
 
@@ -121,7 +121,7 @@ def plan_study(dataset: Dataset, settings: StudySettings, workers: int) -> Plan:
 def _model_tasks(
     dataset: Dataset, size: str, model: str, helpful: bool, rows: int, seeds: int, plan: Plan
 ) -> list[Task]:
-    if model == "grounded":
+    if model in READY_MODELS:
         return _source_tasks(Source(model, model), size, rows, seeds, plan)
     spec = RunSpec(model, size, helpful=helpful)
     source = Source(spec.source, model, spec.entry(dataset).key)
