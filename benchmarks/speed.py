@@ -141,10 +141,10 @@ def ratings(dataset: Dataset) -> None:
     rows = scored_rows(dataset).head(2000)
     texts, stars = short_texts(rows), rows["rating"].to_numpy()
     made = documents(rows, texts, texts, "published")
-    ours = deepconn.Trainer(made, stars, np.arange(len(rows)))
+    ours = deepconn.Trainer(made, {}, stars, np.arange(len(rows)))
     sides = [[ours.windows.of(row[None])[0][:, 1] for row in s] for s in (made.user, made.item)]
     sizes = deepconn.WORD_SIZE, deepconn.FILTERS, deepconn.LATENT_SIZE, deepconn.FACTORS
-    plain = PlainDeepCoNN(ours.windows.vocabulary_size, *sizes)
+    plain = PlainDeepCoNN(len(ours.model.words), *sizes)
     optimizer = torch.optim.AdamW(plain.parameters(), deepconn.LEARNING_RATE)
 
     def plain_epoch() -> None:

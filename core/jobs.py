@@ -129,7 +129,10 @@ def running(job: Job, progress: Progress = silent) -> Iterator[Progress]:
         nonlocal job, reported_at
         progress(update)
         if time.monotonic() - reported_at > _REPORT_SECONDS:
-            job, reported_at = job.save(update=update), time.monotonic()
+            reported_at = time.monotonic()
+            # Windows refuses to replace a file while a page reads it. The next report will do.
+            with suppress(PermissionError):
+                job = job.save(update=update)
             if (job.folder / "stop").exists():
                 raise Stopped
 
@@ -165,7 +168,9 @@ def _checked(job: Job) -> Job:
     if (job.state == "running" and _is_free("cores")) or (
         job.state == "queued" and waited and _is_free("worker")
     ):
-        return replace(job, state="interrupted")
+        # It may have ended properly since it was read.
+        now = next((stored for stored in _stored_jobs() if stored.id == job.id), job)
+        return replace(job, state="interrupted") if now == job else now
     return job
 
 

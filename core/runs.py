@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, cast
@@ -33,6 +34,8 @@ class RunSpec:
     overrides: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        # As text, so that a path or a NumPy number can be stored with the run.
+        object.__setattr__(self, "overrides", {k: str(v) for k, v in self.overrides.items()})
         if self.model not in TRAINED_MODELS:
             choices = ", ".join(TRAINED_MODELS)
             raise InputError(f"{self.model!r} is not a model to train. Choose from: {choices}.")
@@ -78,8 +81,7 @@ class Run:
 
     @classmethod
     def load(cls, entry: Entry) -> "Run":
-        record = entry.read("run.json")
-        return cls(entry, **{**record, "spec": RunSpec(**record["spec"])})
+        return _read_run(entry, entry.stored_at)
 
     @property
     def id(self) -> str:
@@ -109,6 +111,13 @@ class Run:
             "device": self.device,
             "finished_at": self.finished_at,
         }
+
+
+@lru_cache(maxsize=512)
+def _read_run(entry: Entry, stored_at: int) -> Run:
+    """Pages list the runs on every slider move."""
+    record = entry.read("run.json")
+    return Run(entry, **{**record, "spec": RunSpec(**record["spec"])})
 
 
 class Family(Protocol):

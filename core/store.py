@@ -65,6 +65,10 @@ class Entry:
         return (self.folder / MANIFEST).exists()
 
     @property
+    def stored_at(self) -> int:
+        return (self.folder / MANIFEST).stat().st_mtime_ns
+
+    @property
     def lock(self) -> FileLock:
         """Held while the entry is computed. The system releases it if the process dies."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
@@ -121,7 +125,7 @@ class Step:
     def entries(self, dataset_key: str) -> list[Entry]:
         """Every finished entry of this kind for a data set, oldest first."""
         manifests = self._folder(dataset_key).glob(f"*/{MANIFEST}")
-        return [Entry(path.parent) for path in sorted(manifests, key=lambda p: p.stat().st_mtime)]
+        return sorted((Entry(path.parent) for path in manifests), key=lambda e: e.stored_at)
 
     def _folder(self, dataset_key: str) -> Path:
         return dataset_folder(self.area, dataset_key) / self.kind

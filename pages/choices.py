@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.data.library import dataset_names, load_dataset
 from ..core.data.lookup import find_by_name, listed_names
@@ -153,7 +154,9 @@ def _pick(dataset: Dataset, column: str, key: str) -> str:
     """A menu of the most reviewed names. Typing finds any other. Returns "" for an unknown one."""
     listed = listed_names(dataset, column)
     typed = st.session_state.get(key) or listed[0]
-    found = None if typed == NEW[column] else find_by_name(dataset, column, typed)
+    # Visitors may not find out whether an address belongs to a customer.
+    is_hidden = column == "user" and "@" in typed and read_only()
+    found = None if typed == NEW[column] or is_hidden else find_by_name(dataset, column, typed)
     identity, st.session_state[key] = found or ("", NEW[column])
     st.selectbox(
         key.capitalize(),

@@ -58,6 +58,13 @@ def test_pairs_keep_their_order_and_a_formula_stays_text():
     assert "guitar" in reasons["text"][0] and "bag" in reasons["text"][1]
 
 
+def test_an_output_that_is_a_link_is_written_through():
+    Path("real.csv").touch()
+    Path("link.csv").symlink_to("real.csv")
+    run("explain planted --user u0 --item i0 --out link.csv")
+    assert Path("link.csv").is_symlink() and "bag" in Path("real.csv").read_text()
+
+
 def test_a_study_becomes_a_report_and_tables():
     study = run("study planted --models grounded --seeds 1 --workers 1")
     assert {"source", "metric", "protocol", "value", "low", "high"} <= set(study["scores"][0])

@@ -78,7 +78,7 @@ def test_a_cluster_gives_the_serial_results_also_when_a_worker_is_killed(serial,
     from distributed import Client, LocalCluster
 
     dataset, killed = planted_dataset(), []
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
 
         def kill_a_busy_worker():

@@ -50,14 +50,14 @@ def train(
         return
     overrides = assignments(settings) | ({} if epochs is None else {"epochs": str(epochs)})
     spec = RunSpec(model, size, seed, not no_helpful, overrides)
-    entry = spec.entry(dataset)
-    cached = entry.exists
+    cached = spec.entry(dataset).exists
     if model == "pretrained" and not cached:
         from ..pretrained import hub
 
         if not hub.is_present(spec.settings):
             require_consent(hub.offer(spec.settings), "--download", download)
             hub.download(spec.settings)
+    entry = spec.entry(dataset)
     perform_now(training_job(dataset, spec, device), entry, progress_printer())
     run = Run.load(entry)
     outcome = "was already trained" if cached else f"took {duration(run.seconds)} on {run.device}"

@@ -26,6 +26,7 @@ GATES = Step("gates", version=1, area="models")
 # Raised whenever decoding changes what a stored network writes.
 DECODING_VERSION = 1
 DRAFTED_REQUESTS = 8
+NOTHING_WHOLE = "The model wrote nothing but copies of reviews here. Ask for another one."
 ATTRIBUTE_NAMES = ("user", "item", "rating", "helpful_ratio")
 
 
@@ -54,7 +55,7 @@ class NetworkWriter:
             drafts = write_drafts(self.model, self.decoder, self.memory, self.gate, chunk, draft)
             for request, own in zip(chunk, drafts, strict=True):
                 texts[request] = self.editor.compose(own, request, draft)
-        return [Written(texts[request]) for request in requests]
+        return [Written(texts[r], notes=() if texts[r] else (NOTHING_WHOLE,)) for r in requests]
 
     def surprise(self, rows: pd.DataFrame, decoding: Decoding) -> tuple[np.ndarray, np.ndarray]:
         if decoding == "greedy":

@@ -22,7 +22,7 @@ def folder_of(settings: PretrainedSettings) -> Path | None:
             "The language model needs an optional part of whyrec. "
             'In whyrec\'s folder, run: pip install ".[pretrained]"'
         )
-    folder = Path(settings.base).expanduser()
+    folder = Path(settings.base)
     if not folder.is_dir():
         try:
             folder = Path(_snapshot(settings, local_files_only=True))
@@ -37,10 +37,10 @@ def is_present(settings: PretrainedSettings) -> bool:
 
 def identity(settings: PretrainedSettings) -> str:
     """What tells this model from another of the same name: its commit, or its files' digests."""
-    if not Path(settings.base).expanduser().is_dir():
+    if not Path(settings.base).is_dir():
         is_pinned = settings.hub_revision == DEFAULT_REVISION
         return DEFAULT_REVISION if is_pinned else (folder_of(settings) or Path()).name
-    files = sorted(Path(settings.base).expanduser().glob("*.safetensors"))
+    files = sorted(Path(settings.base).glob("*.safetensors"))
     return key_of([_digest(path, path.stat().st_mtime_ns) for path in files])
 
 
@@ -68,7 +68,7 @@ def download(settings: PretrainedSettings) -> None:
 
 
 def _online(settings: PretrainedSettings, **options: bool) -> Any:
-    if Path(settings.base).expanduser().is_dir():
+    if Path(settings.base).is_dir():
         raise InputError(f"{settings.base} holds no safetensors weights. whyrec loads no other.")
     try:
         return _snapshot(settings, **options)

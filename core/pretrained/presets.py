@@ -1,6 +1,7 @@
 """Which language model is tuned, and for how long."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ..settings import setting
 
@@ -22,6 +23,10 @@ class PretrainedSettings:
     examples: int = setting(640, low=1)
     epochs: int = setting(1, low=1)
     max_batches: int = setting(0)
+
+    def __post_init__(self) -> None:
+        if (folder := Path(self.base).expanduser()).is_dir():
+            object.__setattr__(self, "base", str(folder.resolve()))
 
     @property
     def hub_revision(self) -> str:

@@ -2,6 +2,7 @@
 
 import copy
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,7 +15,7 @@ from ..text import word_tokens
 
 WORD_SIZE, FILTERS, LATENT_SIZE, FACTORS, WIDTH = 32, 32, 16, 8, 3
 MAX_WORDS, MAX_TOKENS = 5000, 100
-BATCH_SIZE, LEARNING_RATE, DROPOUT = 32, 0.01, 0.2
+BATCH_SIZE, LEARNING_RATE, WORD_LEARNING_RATE, DROPOUT = 32, 0.005, 0.001, 0.2
 MAX_EPOCHS, PATIENCE = 25, 4
 PADDING, UNKNOWN = 0, 1
 
@@ -39,7 +40,6 @@ class Windows:
 
     def __init__(self, documents: Documents) -> None:
         ids = {word: n for n, word in enumerate(documents.vocabulary, 2)}
-        self.vocabulary_size = len(ids) + 2
         encoded = [
             [ids.get(token, UNKNOWN) for token in word_tokens(text)[:MAX_TOKENS]] or [PADDING]
             for text in documents.texts
@@ -98,11 +98,17 @@ class Tower(nn.Module):
 
 
 class DeepCoNN(nn.Module):
-    """Two towers, joined by a factorisation machine."""
+    """Two towers, joined by a factorisation machine.
 
-    def __init__(self, vocabulary_size: int, mean_rating: float) -> None:
+    Zheng et al. start from pretrained word vectors. Here two coordinates of each vector start from
+    how far the word praises or complains; without them, a few thousand pairs teach nothing.
+    """
+
+    def __init__(self, tones: Tensor, mean_rating: float) -> None:
         super().__init__()
-        self.words = nn.Parameter(torch.randn(vocabulary_size, WORD_SIZE) * 0.05)
+        words = torch.randn(len(tones), WORD_SIZE) * 0.05
+        words[:, :2] = 0.3 * torch.stack([tones, -tones], dim=1).relu()
+        self.words = nn.Parameter(words)
         self.towers = nn.ModuleList([Tower(), Tower()])
         self.linear = nn.Linear(2 * LATENT_SIZE, 1)
         self.factors = nn.Parameter(torch.randn(2 * LATENT_SIZE, FACTORS) * 0.05)
@@ -116,12 +122,21 @@ class DeepCoNN(nn.Module):
 
 
 class Trainer:
-    def __init__(self, documents: Documents, ratings: np.ndarray, train: np.ndarray) -> None:
+    def __init__(
+        self,
+        documents: Documents,
+        tones: Mapping[str, float],
+        ratings: np.ndarray,
+        train: np.ndarray,
+    ) -> None:
         self.documents, self.train = documents, train
         self.ratings = torch.tensor(ratings, dtype=torch.float)
         self.windows = Windows(documents)
-        self.model = DeepCoNN(self.windows.vocabulary_size, float(ratings[train].mean()))
-        self.optimizer = torch.optim.AdamW(self.model.parameters(), LEARNING_RATE, fused=True)
+        known = [0.0, 0.0, *(tones.get(word, 0.0) for word in documents.vocabulary)]
+        self.model = DeepCoNN(torch.tensor(known), float(ratings[train].mean()))
+        words, *layers = self.model.parameters()
+        groups: list[dict] = [{"params": [words], "lr": WORD_LEARNING_RATE}, {"params": layers}]
+        self.optimizer = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
 
     def train_epoch(self) -> None:
         self.model.train()
@@ -143,12 +158,16 @@ class Trainer:
 
 
 def predict_ratings(
-    documents: Documents, ratings: np.ndarray, splits: np.ndarray, seed: int
+    documents: Documents,
+    tones: Mapping[str, float],
+    ratings: np.ndarray,
+    splits: np.ndarray,
+    seed: int,
 ) -> np.ndarray:
     """Train on the "train" pairs, keep the best epoch on "validate", and predict "test"."""
     train, validate, test = (np.flatnonzero(splits == s) for s in ("train", "validate", "test"))
     torch.manual_seed(seed)
-    trainer = Trainer(documents, ratings, train)
+    trainer = Trainer(documents, tones, ratings, train)
     best_error, best_epoch, best_weights = np.inf, 0, {}
     for epoch in range(MAX_EPOCHS):
         trainer.train_epoch()

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import SPLITS, Dataset
+from ..evidence.stars import load_star_model
 from ..ratings.predictor import load_predictor
 from ..store import Parts, Step
 from .texts import HUMAN, Source, scored_rows, texts_of
@@ -38,14 +39,16 @@ def predicted_ratings(dataset: Dataset, source: Source, protocol: str, seed: int
     if source.name == "predictor":
         return _predictor_stars(dataset, rows)[splits == "test"]
     own, others = source_texts(dataset, source, protocol)
+    star_model = load_star_model(dataset)
 
     def compute() -> Parts:
         from ..ratings.deepconn import predict_ratings
 
-        predicted = predict_ratings(documents(rows, own, others, protocol), ratings, splits, seed)
+        made = documents(rows, own, others, protocol)
+        predicted = predict_ratings(made, star_model.weights, ratings, splits, seed)
         return {"ratings.safetensors": {"predicted": predicted}}
 
-    entry = RATINGS.entry(dataset.key, own, others, protocol, seed)
+    entry = RATINGS.entry(dataset.key, own, others, protocol, seed, star_model.key)
     return entry.fill(compute).read("ratings.safetensors")["predicted"].astype(float)
 
 

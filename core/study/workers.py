@@ -1,6 +1,7 @@
 """Runs a study's tasks: in this process, on this machine's cores, or on a Dask cluster."""
 
 import os
+import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,8 @@ from ..runs import train
 from .plan import Task
 from .protocols import predicted_ratings
 from .texts import scored_rows, statistics_of
+
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def run_tasks(
@@ -80,8 +83,6 @@ def _backend(workers: int, scheduler: str | None) -> Iterator[None]:
 
 
 def _perform(task: Task, name: str, key: str, go_on: str, local_home: Path | None) -> Task:
-    import torch
-
     if local_home:
         os.environ["WHYREC_HOME"] = str(local_home)
     dataset = load_dataset(name)
@@ -92,10 +93,7 @@ def _perform(task: Task, name: str, key: str, go_on: str, local_home: Path | Non
         if not (jobs_folder() / go_on).exists():
             raise Stopped
 
-    # Sums depend on how threads divide them. With one, any number of workers gives equal results.
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
+    with _reproducible():
         check()
         if task.spec:
             train(dataset, task.spec, progress=check)
@@ -103,6 +101,21 @@ def _perform(task: Task, name: str, key: str, go_on: str, local_home: Path | Non
             predicted_ratings(dataset, task.source, task.protocol, task.seed)
         elif task.source:
             statistics_of(dataset, task.source, scored_rows(dataset).head(task.rows))
-    finally:
-        torch.set_num_threads(threads)
     return task
+
+
+@contextmanager
+def _reproducible() -> Iterator[None]:
+    """One task at a time in a process, on one thread, so that any number of workers agree.
+
+    Sums depend on how threads divide them, and a process has only one random generator.
+    """
+    import torch
+
+    with _ONE_AT_A_TIME:
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
