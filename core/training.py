@@ -17,6 +17,8 @@ from .hardware import reuse_freed_memory
 from .progress import Progress, Stopped, Update
 
 CHECKPOINT_SECONDS = 60
+# A few epochs of a small file are too few steps to learn anything.
+MIN_BATCHES = 150
 
 
 class Learner(Protocol):
@@ -112,7 +114,9 @@ def batch_counts(settings: Any, examples: int) -> tuple[int, int]:
     """The batches in one epoch and in the whole training."""
     per_epoch = math.ceil(examples / settings.batch_size)
     total = per_epoch * settings.epochs
-    return per_epoch, min(total, settings.max_batches or total)
+    if settings.max_batches:
+        total = min(max(total, MIN_BATCHES), settings.max_batches)
+    return per_epoch, total
 
 
 def in_batches(order: np.ndarray, size: int) -> list[np.ndarray]:

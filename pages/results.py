@@ -1,6 +1,8 @@
 """Results: each verdict with its chart, and the reviews behind each bar."""
 
 from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
 
 import streamlit as st
 
@@ -57,9 +59,14 @@ def show() -> None:
 
 def _topic(dataset: Dataset, study: Study, name: str) -> None:
     if name in _TOPICS:
-        for claim in _TOPICS[name]:
-            if claim in study.verdicts:
-                _verdict(dataset, study, study.verdicts[claim])
+        verdicts = [study.verdicts[claim] for claim in _TOPICS[name] if claim in study.verdicts]
+        # The two protocols stand side by side, and what a click reveals goes below both.
+        cells = st.columns(2, gap="large") if "ratings" in _TOPICS[name] else []
+        for verdict, cell in zip_longest(verdicts, cells[: len(verdicts)]):
+            with cell or st.container():
+                clicked = _verdict(study, verdict)
+            if clicked:
+                _behind(dataset, study, *clicked)
         if "ratings" in _TOPICS[name] and study.verdicts["ratings"].evidence:
             _discrepancy(dataset, study)
     elif name == "More measures":
@@ -78,15 +85,15 @@ def _topic(dataset: Dataset, study: Study, name: str) -> None:
             st.dataframe(table, hide_index=True)
 
 
-def _verdict(dataset: Dataset, study: Study, verdict: Verdict) -> None:
+def _verdict(study: Study, verdict: Verdict) -> list[Any] | None:
+    """Returns the measure, protocol and source of a bar that was clicked."""
     figures.verdict_heading(verdict)
     st.markdown(verdict.detail)
     if verdict.claim == "readable" and verdict.evidence:
         verdict = replace(verdict, metric=figures.pick_formula())
     if (figure := verdict_chart(study, verdict)) is None:
-        return
-    if clicked := figures.chart(figure, f"{study.entry.key}-{verdict.claim}-{verdict.metric}"):
-        _behind(dataset, study, verdict.metric, verdict.protocol, *clicked)
+        return None
+    clicked = figures.chart(figure, f"{study.entry.key}-{verdict.claim}-{verdict.metric}")
     with st.expander("How this was decided"):
         st.markdown(
             f"{METRICS[verdict.metric].meaning} {PROTOCOLS.get(verdict.protocol or '', '')}"
@@ -96,6 +103,7 @@ def _verdict(dataset: Dataset, study: Study, verdict: Verdict) -> None:
             "number of generators tried. An interval above zero is a clear advantage."
         )
         st.dataframe(tables.evidence_table(verdict.evidence), hide_index=True)
+    return clicked and [verdict.metric, verdict.protocol, *clicked]
 
 
 def _discrepancy(dataset: Dataset, study: Study) -> None:

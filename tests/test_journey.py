@@ -21,7 +21,7 @@ from whyrec.core.sources import NETWORKS, source_info
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="needs Chromium; set CI=true")
 CHECKOUT = Path(__file__).parent.parent
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-expect.set_options(timeout=240_000)
+expect.set_options(timeout=200_000)
 
 
 @pytest.fixture
@@ -158,7 +158,7 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
     click(page, "Start the study")
     visit(page, "Results")
     expect(page.get_by_text("Is the text like people's?").first).to_be_visible()
-    page.locator(".bars .point").first.click(force=True, timeout=240_000)
+    page.locator(".bars .point").first.click(force=True, timeout=200_000)
     expect(page.get_by_text("The reviews behind “")).to_be_visible()
 
     with page.expect_download() as download:

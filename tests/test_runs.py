@@ -63,6 +63,13 @@ def test_stopping_and_resuming_gives_the_weights_of_an_unbroken_run(optimizer):
     assert [epoch["train_loss"] for epoch in resumed.epochs] == losses
 
 
+def test_a_small_file_gets_enough_steps_to_learn_from():
+    dataset = whyrec.prepare(planted_reviews().head(60), "small")
+    whyrec.train(dataset, whyrec.RunSpec("concat-word"))
+    told = whyrec.explain(dataset, "u0", "i0", "concat-word", rating=1, decoding="greedy")
+    assert told.text.endswith("is awful.")
+
+
 def test_a_name_means_the_best_run_with_all_attributes():
     dataset = planted_dataset()
     whyrec.train(dataset, tiny_spec("concat-word", helpful=False, epochs=8))

@@ -34,7 +34,7 @@ class NetworkSettings:
     clip: float = setting(5.0)
     batch_size: int = setting(50, low=1)
     epochs: int = setting(100, low=1)
-    # Ends training early on large data. 0 means no limit.
+    # Ends training early on large data, and lets it run longer on small. 0 means exactly `epochs`.
     max_batches: int = setting(0)
 
 

@@ -20,6 +20,7 @@ from torch import Tensor
 
 from ..data.dataset import Dataset
 from ..data.lookup import reviews_by
+from ..evidence.stars import load_star_model
 from ..generators.copying import long_runs
 from ..generators.interface import Attributes, Decoding, Written
 from ..store import key_of
@@ -28,7 +29,7 @@ from .language_model import LanguageModel
 from .prompts import context_of, evidence_for, order_of
 
 # Raised whenever decoding changes what a stored model writes.
-DECODING_VERSION = 1
+DECODING_VERSION = 2
 BATCH_SIZE = 24
 TEMPERATURE, CANDIDATES = 0.45, 12
 # How hard to push away from the contrasting stars, at 3 stars and at either end.
@@ -36,7 +37,9 @@ GUIDANCE = (0.3, 0.9)
 # Only a token at least this likely, relative to the likeliest, can be promoted.
 PLAUSIBLE = 0.1
 # Added to a token's log probability if the evidence has it after the same token, or if it repeats.
-EVIDENCE_BONUS, REPEAT_PENALTY = 1.1, 0.7
+EVIDENCE_BONUS, REPEAT_PENALTY = 1.6, 0.7
+# Taken from it for each star by which the text would then sound unlike the asked stars.
+OFF_TONE_PENALTY = 2.5
 # A text ends at the first sentence end after this many tokens: at helpfulness 0 and 1.
 LENGTHS, MAX_TOKENS = (12, 26), 64
 
@@ -68,6 +71,7 @@ class PretrainedWriter:
     def __init__(self, dataset: Dataset, model: LanguageModel, run_id: str, helpful: bool) -> None:
         self.dataset, self.model, self.helpful = dataset, model, helpful
         self.key = key_of(run_id, DECODING_VERSION)
+        self.star_model = load_star_model(dataset)
         self._remembered = lru_cache(maxsize=4)(self._read)
         self._long_runs = lru_cache(maxsize=128)(self._runs_of)
         # A fast tokenizer cannot be used by two threads at once.
@@ -129,11 +133,13 @@ class PretrainedWriter:
         bonus = EVIDENCE_BONUS * min(1, 0.2 + 2 * helpful)
         scores += [bonus * ((*draft.ids[-1:], t) in draft.evidence_pairs) for t in tokens]
         scores -= [REPEAT_PENALTY * min(2, draft.ids.count(token)) for token in tokens]
+        with self._lock:
+            texts = [self.model.decode([*draft.ids, token]) for token in tokens]
+        scores -= OFF_TONE_PENALTY * np.abs(self.star_model.predict(texts) - request.rating)
         scores /= TEMPERATURE
         scores -= 100 * (asked < asked[0] + np.log(PLAUSIBLE)).numpy()
         for choice in np.argsort(-scores - draft.random.gumbel(size=len(tokens))):
-            with self._lock:
-                text = self.model.decode([*draft.ids, tokens[choice]])
+            text = texts[choice]
             if ("\n" in text or text == draft.text) and _ends_sentence(draft.text):
                 draft.is_done = True
                 break

@@ -30,20 +30,22 @@ def score_bars(scores: pd.DataFrame, metric: str, compact: bool = False) -> go.F
         orientation="h",
         customdata=[[source] for source in sources],
         marker_color=[source_info(source).colour for source in sources],
+        marker_opacity=0.75,
         marker_pattern_shape=[_pattern(source) for source in sources],
         error_x={
             "array": ranked["high"] - values,
             "arrayminus": values - ranked["low"],
             "color": _INK,
-            "thickness": 1.5,
+            "thickness": 2,
         },
         hovertemplate="%{y}<extra></extra>",
     )
     figure = go.Figure(bars)
-    figure.update_yaxes(autorange="reversed", automargin=True, dtick=1)
+    figure.update_yaxes(autorange="reversed", automargin=True, dtick=1, tickfont_size=14)
     figure.update_xaxes(tickformat=".0%" if info.format.endswith("%") else None)
-    finding = f"Best here: {label_of(sources[0])}"
-    note = f"{info.label}: {info.direction}" + ("" if compact else ". Lines are 95% intervals")
+    is_close = len(ranked) > 1 and ranked["low"][:2].max() <= ranked["high"][:2].min()
+    finding = f"“{label_of(sources[0])}” does best" + ", narrowly" * bool(is_close)
+    note = f"{info.label}: {info.direction}" + ("" if compact else "; lines: 95% range")
     return _finished(figure, finding, note, 100 + 27 * len(ranked))
 
 
@@ -80,6 +82,8 @@ def distributions(
     gaps = medians.drop("human").dropna() - medians["human"]
     easier = int(sum(gaps > 0 if metric == "flesch" else gaps < 0))
     finding = f"Easier to read than real reviews: {easier} of {len(gaps)}"
+    if len(gaps) == 1:
+        finding = f"“{label_of(gaps.index[0])}” is {'easier' if easier else 'harder'} to read"
     figure.update_yaxes(tickformat=".0%", title="Share of texts")
     ends = "harder ← → easier" if metric == "flesch" else "easier ← → harder"
     note = f"{READABILITY_NAMES[metric]} ({ends}): nearer the grey bars is better"
@@ -125,7 +129,12 @@ def _pattern(source: str) -> str:
 
 def _finished(figure: go.Figure, finding: str, note: str, height: int) -> go.Figure:
     return figure.update_layout(
-        title={"text": finding, "subtitle": {"text": note}, "x": 0, "xref": "container"},
+        title={
+            "text": finding,
+            "subtitle": {"text": note, "font_size": 13},
+            "x": 0,
+            "xref": "container",
+        },
         height=height,
         margin={"l": 10, "r": 10, "t": 70, "b": 30},
         legend={"orientation": "h", "y": -0.2},

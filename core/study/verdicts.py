@@ -84,7 +84,8 @@ class Contest:
             for model, rivals in margins.items()
             for rival, margin in rivals.items()
         ]
-        return cls(_answer(signs[leader]), leader, tally if tries > 1 else "", evidence)
+        answer = "not measured" if np.isnan(worst[leader]) else _answer(signs[leader])
+        return cls(answer, leader, tally if tries > 1 else "", evidence)
 
     def verdict(self, claim: str, detail: str, metric: str, protocol: str | None = None) -> Verdict:
         detail = f"{detail} {self.tally}".strip()
