@@ -100,7 +100,7 @@ def _ended_job(job: jobs.Job) -> None:
 def _learning_curve(epochs: list[dict[str, Any]]) -> None:
     names = {"train_loss": "Reviews it learns from", "validate_loss": "Reviews it has not seen"}
     losses = pd.DataFrame(epochs).rename(columns=names).melt("epoch", list(names.values()))
-    chart = alt.Chart(losses, title="Surprise at real reviews (loss): lower is better", height=240)
+    chart = alt.Chart(losses, title="Surprise at real reviews (loss): lower is better", height=320)
     line = chart.mark_line(point=True).encode(
         alt.X("epoch:O", title="Pass through the reviews", axis=alt.Axis(labelAngle=0)),
         alt.Y("value:Q", title=None, scale=alt.Scale(zero=False)),
@@ -108,7 +108,7 @@ def _learning_curve(epochs: list[dict[str, Any]]) -> None:
     )
     curve, samples = st.columns(2)
     curve.altair_chart(line)
-    with samples.container(height=260, border=False):
+    with samples.container(height=320, border=False):
         for epoch in reversed(epochs):
             for stars, text in epoch.get("samples", {}).items():
                 st.caption(f"Generated after pass {epoch['epoch']}, for {stars}")

@@ -21,7 +21,7 @@ DRAFT_TOKENS = {"word": 44, "char": 170}
 ITEM_BOOST, USER_BOOST = 8.0, 4.0
 # Most reviews are happy, so a network underplays the stars. Bolder drafts overstate them, and
 # lean less on the item's reviews, which may hold no such opinion.
-_BOLDNESS = np.linspace(-0.5, 1, DRAFTS).clip(min=0)[:, None]
+_BOLDNESS = np.linspace(-0.5, 1.5, DRAFTS).clip(min=0)[:, None]
 _BOOSTS = np.repeat([1, ITEM_BOOST, USER_BOOST], [1, EXPERTS // 2, EXPERTS // 2])
 
 
@@ -41,7 +41,9 @@ def write_drafts(
     unusual = conditions.rating - _usual_rating(memory.dataset)
     boldness = np.tile(_BOLDNESS, (len(requests), 1))
     conditions.rating.add_(unusual * torch.from_numpy(boldness))
-    boosts = _BOOSTS ** (1 - boldness * unusual.abs().sum(dim=1, keepdim=True).numpy() * 0.7)
+    boosts = _BOOSTS ** np.maximum(
+        -0.5, 1 - boldness * unusual.abs().sum(1, keepdim=True).numpy() * 0.7
+    )
     # The dice ignore the sliders, so that whatever changes in the text is the sliders' doing.
     dice = np.concatenate(
         [np.random.default_rng(r.seed(draft)).random((DRAFTS, length)) for r in requests]

@@ -109,7 +109,9 @@ class Editor:
             item.words[word] <= 0.7 * item.reviews * shares[word]
             for word in self.phrasebook.topical.intersection(tokens)
         )
-        unheard = sum(not item.words[word] for word in content) / (len(content) + 1)
+        # Words from the user's reviews that the item's lack describe something else they bought.
+        borrowed = sum(user.words[word] > 0 and not item.words[word] for word in content)
+        strays = (foreign + borrowed / 2) * bool(item.reviews)
         own = [phrase in user.phrases for phrase in phrases(tokens)]
         off_tone = abs(float(self.star_model.predict([text])[0]) - request.rating)
         familiarity = self.phrasebook.familiarity(tokens)
@@ -117,10 +119,10 @@ class Editor:
             FAMILIAR * familiarity
             + SPECIFIC * (0.5 + request.helpful_ratio / 2) * math.sqrt(max(0, sum(lifts)))
             + PERSONAL * sum(own) / max(1, len(own))
-            - OFF_TONE * off_tone
-            - FOREIGN * (foreign + unheard) * bool(item.reviews)
+            - OFF_TONE * off_tone * max(1, off_tone)
+            - FOREIGN * strays
         )
-        is_doubtful = off_tone > MAX_OFF_TONE or familiarity < MIN_FAMILIAR
+        is_doubtful = off_tone > MAX_OFF_TONE or familiarity < MIN_FAMILIAR or strays >= 1
         shown = text[0].upper() + text[1:]
         return Candidate(shown, tokens, content, opens, is_doubtful, score)
 

@@ -24,7 +24,7 @@ from .vocabulary import END, split
 
 GATES = Step("gates", version=1, area="models")
 # Raised whenever decoding changes what a stored network writes.
-DECODING_VERSION = 1
+DECODING_VERSION = 2
 DRAFTED_REQUESTS = 8
 NOTHING_WHOLE = "The model wrote nothing but copies of reviews here. Ask for another one."
 ATTRIBUTE_NAMES = ("user", "item", "rating", "helpful_ratio")
