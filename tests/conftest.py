@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,12 @@ def shared_home(tmp_path_factory):
     path = tmp_path_factory.mktemp("home")
     os.environ["WHYREC_HOME"] = str(path)
     return path
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """AppTest leaves its script as `__main__`, which a process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

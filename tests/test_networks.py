@@ -18,6 +18,7 @@ from whyrec.core.metrics.statistics import has_loop
 from whyrec.core.metrics.tone import polarity
 from whyrec.core.networks.conditions import IdTables
 from whyrec.core.networks.decoding import Decoder, greedy
+from whyrec.core.networks.dropout import Dropout
 from whyrec.core.networks.memory import Memory, contexts
 from whyrec.core.networks.model import Model
 from whyrec.core.networks.optimizers import RMSPROP_DECAY, RowRMSprop
@@ -50,6 +51,16 @@ def test_stepwise_decoding_scores_tokens_as_training_does(name):
     inputs = torch.tensor([END, *written[3, :4]])[:, None]
     expected = model.network(inputs, conditions.rows(torch.tensor([3])), torch.arange(5))
     torch.testing.assert_close(torch.stack(seen), expected, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.95])
+def test_dropout_hides_its_share_of_every_column_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    ones = torch.ones(50_001, 4)
+    dropped = Dropout(share)(ones)
+    assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([share] * 4, abs=0.01)
+    assert dropped.max().item() == pytest.approx(1 / (1 - share))
+    assert torch.equal(Dropout(share).eval()(ones), ones)
 
 
 def test_row_rmsprop_equals_dense_rmsprop():

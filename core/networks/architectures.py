@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .conditions import Conditions, IdTables
+from .dropout import Dropout
 from .presets import NetworkSettings
 
 State = tuple[Tensor, Tensor]
@@ -24,9 +25,9 @@ class LSTMGenerator(nn.Module):
         self.items = nn.Embedding(len(ids.items) + 1, settings.attribute_size, sparse=True)
         self.tokens = nn.Embedding(vocabulary_size, width)
         extra_inputs = self.add_attribute_layers(len(ids.ratings))
-        between_layers = settings.dropout if settings.layers > 1 else 0
-        self.lstm = nn.LSTM(width + extra_inputs, hidden, settings.layers, dropout=between_layers)
-        self.dropout = nn.Dropout(settings.dropout)
+        sizes = [width + extra_inputs] + [hidden] * (settings.layers - 1)
+        self.lstm = nn.ModuleList(nn.LSTM(size, hidden) for size in sizes)
+        self.dropout = Dropout(settings.dropout)
         self.output = nn.Linear(hidden, vocabulary_size)
         for weight in self.parameters():
             nn.init.uniform_(weight, -settings.init_range, settings.init_range)
@@ -63,8 +64,11 @@ class LSTMGenerator(nn.Module):
             inputs = self.dropout(inputs)
         if (constant := self.step_input(attributes)) is not None:
             inputs = torch.cat([inputs, constant.expand(len(tokens), -1, -1)], dim=2)
-        hidden, cell = self.initial_state(attributes)
-        return self.lstm(inputs, (hidden.to(inputs.dtype), cell.to(inputs.dtype)))[0]
+        states = torch.stack(self.initial_state(attributes), dim=1)[:, :, None]
+        for depth, (layer, state) in enumerate(zip(self.lstm, states, strict=True)):
+            inputs = self.dropout(inputs) if depth else inputs
+            inputs, _ = layer(inputs, state.to(inputs.dtype).unbind())
+        return inputs
 
     def forward(self, tokens: Tensor, conditions: Conditions, real: Tensor) -> Tensor:
         """Score the token after each of `tokens` (time, batch).

@@ -39,12 +39,12 @@ class Decoder:
         # The id tables are only read by `network`, so the copy can share them.
         shared = {id(table): None for table in (network.users, network.items)}
         self.fast = copy.deepcopy(network, shared).to(self.dtype)
-        first_input, _, *first_biases = network.lstm.all_weights[0]
+        first_input, _, *first_biases = network.lstm[0].parameters()
         width = network.tokens.embedding_dim
         token_gates = network.tokens.weight @ first_input[:, :width].T + sum(first_biases)
         self.token_gates = token_gates.to(self.dtype)
         self.attribute_weight = first_input[:, width:].T
-        (_, self.first_recurrent, *_), *upper = self.fast.lstm.all_weights
+        (_, self.first_recurrent, *_), *upper = (layer.parameters() for layer in self.fast.lstm)
         self.upper = [(torch.cat([w_in, w_h], dim=1), b_in + b_h) for w_in, w_h, b_in, b_h in upper]
 
     @torch.inference_mode()
@@ -60,7 +60,7 @@ class Decoder:
         written = torch.full((len(live), max_tokens), END, device=self.device)
         token = written[:, 0]
         for step in range(max_tokens):
-            gates = self.token_gates[token]
+            gates = self.token_gates.index_select(0, token)
             if constant is not None:
                 gates += constant
             hidden[0], cell[0] = _cell(gates.addmm_(hidden[0], self.first_recurrent.T), cell[0])

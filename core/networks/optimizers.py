@@ -94,7 +94,7 @@ def optimizers_for(network: LSTMGenerator) -> list[Optimizer]:
             torch.optim.RMSprop(dense.values(), rate, RMSPROP_DECAY, weight_decay=decay),
         ]
     # Under AdamW, `start` saturates its tanh early and then learns nothing from the attributes.
-    inner = ("lstm.weight", "mix.weight", "start.weight")
-    matrices = [dense.pop(name) for name in list(dense) if name.startswith(inner)]
+    inner = [name for name in dense if name.startswith(("lstm.", "mix.", "start."))]
+    matrices = [dense.pop(name) for name in inner if dense[name].ndim == 2]
     rest = torch.optim.AdamW(dense.values(), rate, (0.9, 0.98), weight_decay=decay, fused=True)
     return [tables, Muon(matrices, rate, decay), rest]
