@@ -115,6 +115,25 @@ def test_an_accent_after_many_plain_rows_is_decoded(saved, monkeypatch):
     assert read_table(saved(content.encode("cp1252")))["text"].iloc[-1] == "The café is nice"
 
 
+CODE_PAGES = {
+    "cp1250": "Świetna książka, polecam każdemu. Przesyłka dotarła szybko.",
+    "cp1251": "Отличный товар, быстрая доставка. Рекомендую.",
+    "cp1252": "Muy buen libro, llegó rápido. Lo recomendaré a los niños.",
+    "cp1253": "Πολύ καλό προϊόν, γρήγορη αποστολή. Το συνιστώ.",
+    "cp1254": "Ürün çok güzel, kargo hızlı geldi. Teşekkür ederim, beğendim.",
+    "cp932": "とても良い商品でした。配送も早かったです。",
+    "cp949": "배송이 빠르고 품질이 정말 좋아요. 추천합니다.",
+    "cp950": "商品品質很好，出貨速度很快，非常推薦這個賣家。",
+    "mac-roman": "It’s a “great” book – I loved the café scene.",
+}
+
+
+@pytest.mark.parametrize(("encoding", "text"), CODE_PAGES.items(), ids=CODE_PAGES)
+def test_a_spreadsheet_saved_in_its_countrys_code_page_keeps_its_letters(encoding, text, saved):
+    content = delimited([("item", "text"), *[("a", text)] * 5]).encode(encoding)
+    assert read_table(saved(content))["text"].tolist() == [text] * 5
+
+
 CELLS = st.text("ab ,;|\t\"'\n=é書\\", max_size=12).map(lambda text: f"x{text}x")
 
 

@@ -16,9 +16,12 @@ from . import limits
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 BLOCK_BYTES = 4 * limits.MEGABYTE
-# With more candidates, a few accents in English text are taken for another code page.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS_OF_WINDOWS = ("cp1252", "cp1251", "cp932", "gb18030")
+# What spreadsheets save. Each further candidate could win on a few accents in English text.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 950)),
+    *("gb18030", "mac-roman"),
+)
 DAMAGE: Any = (
     EOFError,
     igzip.BadGzipFile,
@@ -79,8 +82,7 @@ class Unpacked:
                 yield block
                 continue
             if decoder is None:
-                candidates = _ENCODINGS + _ENCODINGS_OF_WINDOWS
-                found = chardet.detect(block, max_bytes=len(block), include_encodings=candidates)
+                found = chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS)
                 if not found["encoding"]:
                     raise InputError(
                         f"{self.path.name} is not a table of text. Save the reviews as CSV, "
