@@ -34,16 +34,16 @@ from whyrec.core.training import batches_of_similar_length
 REPEATS = 3
 
 
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
 def race(
     name: str, plain: Callable[[], object], ours: Callable[[], object], share: float = 1
 ) -> None:
     """`share` is the part of our work that the baseline is given, where all would take too long."""
-
-    def seconds(work: Callable[[], object]) -> float:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
-
     times = [(seconds(plain) / share, seconds(ours)) for _ in range(REPEATS)]
     slow, fast = map(statistics.median, zip(*times, strict=True))
     ratios = [first / second for first, second in times]

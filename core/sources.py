@@ -62,7 +62,9 @@ def source_info(source: str) -> SourceInfo:
         plain = SOURCES[found["plain"]]
         label = plain.label + ", no helpfulness" * bool(found["twin"])
         label += ", our best writing" * bool(found["best"]) + (found["detail"] or "")
-        return SourceInfo(label, plain.colour, plain.meaning)
+        meaning = plain.meaning + " It is never told the helpfulness." * bool(found["twin"])
+        meaning += " The best sentences of many drafts are kept." * bool(found["best"])
+        return SourceInfo(label, plain.colour, meaning)
     return SourceInfo(source, "#7E6BC4", "Another system's output.")
 
 

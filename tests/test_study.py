@@ -64,7 +64,7 @@ def test_a_budget_leaves_models_out_and_says_which(empty_home):
 
 def test_two_workers_stopped_and_resumed_give_the_serial_results(serial, empty_home):
     def stop(update):
-        if update.fraction > 0:
+        if not update.message.startswith("Step 1 "):
             raise Stopped
 
     with pytest.raises(Stopped):

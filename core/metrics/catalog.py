@@ -39,7 +39,8 @@ class MetricInfo:
         return f"{ways[self.higher_is_better]} is better"
 
     def show(self, value: float) -> str:
-        return "not defined" if np.isnan(value) else format(value, self.format)
+        # "z" keeps a tiny negative value from showing as -0.00.
+        return "not defined" if np.isnan(value) else format(value, self.format.replace(".", "z."))
 
 
 def _bleu(texts: pd.DataFrame, columns: tuple[str, ...] = BLEU_COUNTS) -> Estimate:

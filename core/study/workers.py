@@ -4,6 +4,7 @@ import os
 import threading
 import time
 import uuid
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -53,10 +54,12 @@ def run_tasks(
         working = pool.submit(work)
         try:
             while wait([working], timeout=0.5).not_done:
+                elapsed = time.monotonic() - started_at
+                # The first tasks take minutes, so running ones count by the clock.
+                begun = sum(task.seconds for task in tasks[: len(finished) + workers])
                 done = sum(task.seconds for task in finished)
-                left = (total - done) / workers
-                if done > total / 3:
-                    left = (total - done) * (time.monotonic() - started_at) / done
+                done = max(done, min(elapsed * workers, 0.95 * begun))
+                left = (total - done) * (elapsed / done if done > total / 3 else 1 / workers)
                 step = f"Step {min(len(finished) + 1, len(tasks))} of {len(tasks)}"
                 progress(Update(step, done / total, left))
         finally:
@@ -67,6 +70,8 @@ def run_tasks(
 @contextmanager
 def _backend(workers: int, scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
+        # loky replaces a worker whose memory has grown, between tasks, and nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         with parallel_config("loky", n_jobs=workers, inner_max_num_threads=1):
             yield
         return
