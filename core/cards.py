@@ -27,6 +27,10 @@ def stylesheet() -> str:
     return (files(__package__) / "templates" / "cards.css").read_text(encoding="utf-8")
 
 
+def table_html(table: pd.DataFrame) -> str:
+    return table.to_html(index=False, border=0, na_rep="", escape=True)
+
+
 def explanation_card(
     dataset: Dataset, model: str, explanation: Explanation, before: str | None = None
 ) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from ..core.cards import table_html
 from ..core.metrics.catalog import METRICS, READABILITY_NAMES
 from ..core.spreadsheets import csv_bytes
 from ..core.study.tables import latex
@@ -55,7 +56,8 @@ def text_table(table: pd.DataFrame, heading: str) -> None:
 
 
 def downloadable_table(table: pd.DataFrame, name: str) -> None:
-    st.dataframe(table, hide_index=True, height="content")
+    # A grid would cut long intervals off. These cells wrap.
+    st.html(f'<div style="font-size:.9rem">{table_html(table)}</div>')
     with st.container(horizontal=True):
         for label, content, suffix in (("CSV", csv_bytes, "csv"), ("LaTeX", latex, "tex")):
             data = partial(content, table)

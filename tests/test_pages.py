@@ -3,6 +3,7 @@
 import re
 from html import unescape
 
+import pandas as pd
 import pytest
 from planted import planted_dataset, planted_reviews, tiny_spec, trained
 from streamlit.testing.v1 import AppTest
@@ -10,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 import whyrec
 from whyrec.core import jobs
 from whyrec.core.access import READ_ONLY_VARIABLE, decide_access, read_only
+from whyrec.core.cards import table_html
 from whyrec.core.sources import NETWORKS
 from whyrec.core.study.verdicts import HEADLINES
 
@@ -122,10 +124,16 @@ def test_overview_and_results_show_the_computed_verdicts_and_every_tab_opens(emp
 
 def test_compare_needs_no_study(empty_home):
     whyrec.train(planted_dataset(), tiny_spec("concat-word"))
-    table = opened("compare").dataframe[0].value.set_index("Measure")
-    *_, grounded, network, gain = table.loc["Word overlap (BLEU-4) (higher is better)"]
+    html = " ".join(element.proto.body for element in opened("compare").get("html"))
+    row = re.search(r"\(BLEU-4\) \(higher is better\)</td>(.*?)</tr>", html, re.S)[1]
+    *_, grounded, network, gain = re.findall("<td>(.*)</td>", row)
     expected = float(network.split()[0]) - float(grounded.split()[0])
     assert float(gain.split()[1]) == pytest.approx(expected, abs=0.02)
+
+
+def test_a_table_of_figures_shows_an_imported_name_as_text():
+    html = table_html(pd.DataFrame({"<img src=x>": ["<b>mine</b>.csv"]}))
+    assert "&lt;img src=x&gt;" in html and "&lt;b&gt;mine" in html
 
 
 def test_users_text_stays_text_and_addresses_stay_hidden(empty_home):

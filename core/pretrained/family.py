@@ -14,7 +14,7 @@ from .learner import PretrainedLearner
 from .presets import PRESETS, PretrainedSettings
 from .writer import PretrainedWriter
 
-_OPERATIONS_PER_EXAMPLE = 3e11
+_OPERATIONS_PER_EXAMPLE = 3.5e11
 
 
 def preset(model: str, size: str) -> PretrainedSettings:
@@ -34,6 +34,9 @@ def training_operations(dataset: Dataset, spec: RunSpec) -> float:
 def fit(dataset: Dataset, spec: RunSpec, options: TrainingOptions) -> tuple[Parts, History]:
     torch.manual_seed(spec.seed)
     model = LanguageModel.load(spec.settings, options.device)
+    if options.device.type == "cpu":
+        # Fused attention has a slow backward pass there.
+        model.network.set_attn_implementation("eager")
     learner = PretrainedLearner(model, dataset, spec.settings, spec.uses_helpful(dataset))
     history = run_training(learner, options)
     weights = {name: w.detach().float().cpu().numpy() for name, w in model.tuned_weights.items()}

@@ -63,10 +63,13 @@ class PretrainedLearner:
         ]
 
     def _losses(self, examples: Sequence[tuple[list[int], int]]) -> Tensor:
+        from peft.helpers import disable_input_dtype_casting
+
         ids, mask = self.model.padded([tokens for tokens, _ in examples])
         lengths = torch.tensor([length for _, length in examples], device=ids.device)
         keep = int(lengths.max())
-        with mixed_precision(ids.device):
+        # LoRA would otherwise copy each input to float32, and autocast copy it back.
+        with mixed_precision(ids.device), disable_input_dtype_casting(self.model.network):
             logits = self.model.logits(ids[:, :-1], mask[:, :-1], keep=keep)
         is_review = torch.arange(keep, 0, -1, device=ids.device) <= lengths[:, None]
         targets = ids[:, -keep:][is_review]

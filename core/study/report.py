@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from ..cards import TEMPLATES, explanation_card, stylesheet
+from ..cards import TEMPLATES, explanation_card, stylesheet, table_html
 from ..data.dataset import Dataset
 from ..data.lookup import find_by_name, listed_names
 from ..explain import explain
@@ -37,6 +37,7 @@ def report_html(dataset: Dataset, study: Study) -> str:
         more_charts=map(_embedded, more),
         examples=_examples(dataset, study),
         tables=study_tables(study),
+        table_html=table_html,
         published=published,
         metrics=[METRICS[name] for name in study.scores["metric"].unique()],
         sources=[source_info(name) for name in study.scores["source"].unique()],
