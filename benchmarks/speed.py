@@ -4,6 +4,7 @@ Each line gives the median of alternating runs, and the range of their ratios.
 """
 
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -99,8 +100,13 @@ def training(dataset: Dataset) -> None:
 
 
 def losses(dataset: Dataset) -> None:
-    """Speed must not cost quality: the loss on `validate` after the same 5,000 reviews."""
+    """Speed must not cost quality: the loss on `validate`, from the same weights and reviews."""
     trainers = Trainers(dataset, "context-word", 5000)
+    start = {}
+    for name, weight in trainers.model.network.state_dict().items():
+        name = name.replace("tokens", "words").replace("helpful_ratio", "helpful")
+        start[re.sub(r"lstm\.(\d)\.(.*)0", r"lstm.\2\1", name)] = weight
+    trainers.plain.load_state_dict(start)
     trainers.train_plain()
     trainers.train_ours()
     validate = trainers.learner.validate

@@ -8,7 +8,7 @@ import streamlit as st
 
 from ..core.data.dataset import Dataset
 from ..core.metrics.catalog import METRICS
-from ..core.sources import source_info
+from ..core.sources import NETWORKS, source_info
 from ..core.study import charts, published, tables
 from ..core.study.protocols import PROTOCOLS
 from ..core.study.report import report_html
@@ -89,6 +89,8 @@ def _verdict(study: Study, verdict: Verdict) -> list[Any] | None:
     """Returns the measure, protocol and source of a bar that was clicked."""
     figures.verdict_heading(verdict)
     st.markdown(verdict.detail)
+    if verdict.leader in NETWORKS and verdict.claim in ("like_people", "tone"):
+        st.caption("The answer is about the paper's way of writing. Ours are shown for comparison.")
     if verdict.claim == "readable" and verdict.evidence:
         verdict = replace(verdict, metric=figures.pick_formula())
     if (figure := verdict_chart(study, verdict)) is None:
