@@ -119,8 +119,10 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
     expect(page.get_by_text("Training in the background")).to_be_visible()
 
     visit(page, "Train")
-    while page.get_by_role("button", name="Stop", exact=True).count():
-        page.get_by_role("button", name="Stop", exact=True).last.click()
+    stops = page.get_by_role("button", name="Stop", exact=True)
+    while stops.count():
+        # A job may end at any moment, and `click` would wait for its button for ever.
+        stops.evaluate_all("buttons => buttons.at(-1)?.click()")
         page.wait_for_timeout(1500)
 
     visit(page, "Data")
