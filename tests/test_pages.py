@@ -39,13 +39,17 @@ def checked(app):
     return app
 
 
+def markup(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
 def words(app):
-    html = " ".join(element.proto.body for element in app.get("html"))
+    html = markup(app)
     return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]+>", "", html, flags=re.S)).split())
 
 
 def written(app):
-    html = " ".join(element.proto.body for element in app.get("html"))
+    html = markup(app)
     return [re.sub("<[^>]+>", "", s) for s in re.findall(r'class="sentence">(.*?)</span>', html)]
 
 
@@ -124,7 +128,7 @@ def test_overview_and_results_show_the_computed_verdicts_and_every_tab_opens(emp
 
 def test_compare_needs_no_study(empty_home):
     whyrec.train(planted_dataset(), tiny_spec("concat-word"))
-    html = " ".join(element.proto.body for element in opened("compare").get("html"))
+    html = markup(opened("compare"))
     row = re.search(r"\(BLEU-4\) \(higher is better\)</td>(.*?)</tr>", html, re.S)[1]
     *_, grounded, network, gain = re.findall("<td>(.*)</td>", row)
     expected = float(network.split()[0]) - float(grounded.split()[0])
@@ -144,7 +148,7 @@ def test_users_text_stays_text_and_addresses_stay_hidden(empty_home):
     whyrec.prepare(reviews, "planted")
     for name in PAGES:
         app = opened(name)
-        html = " ".join(element.proto.body for element in app.get("html"))
+        html = markup(app)
         markdown = " ".join(one.value for one in (*app.markdown, *app.caption, *app.subheader))
         assert "<img" not in html and "![a]" not in markdown
         menus = [option for menu in app.selectbox for option in menu.options]

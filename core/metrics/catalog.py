@@ -28,7 +28,8 @@ class MetricInfo:
     compute: Computation | None = None
     # The statistic that it reads. A source that lacks the column has no such score.
     column: str = "text"
-    format: str = ".2f"
+    # "z" keeps a tiny negative value from showing as -0.00.
+    format: str = "z.2f"
     english_only: bool = False
     # Whether it compares a text with the real review, so that people have no score.
     against_human: bool = False
@@ -39,8 +40,7 @@ class MetricInfo:
         return f"{ways[self.higher_is_better]} is better"
 
     def show(self, value: float) -> str:
-        # "z" keeps a tiny negative value from showing as -0.00.
-        return "not defined" if np.isnan(value) else format(value, self.format.replace(".", "z."))
+        return "not defined" if np.isnan(value) else format(value, self.format)
 
 
 def _bleu(texts: pd.DataFrame, columns: tuple[str, ...] = BLEU_COUNTS) -> Estimate:
@@ -120,7 +120,7 @@ METRICS = {
         "so compare it only at equal numbers of rows.",
         "different texts / all texts; no interval",
         _distinct,
-        format=".0%",
+        format="z.0%",
     ),
     "loops": MetricInfo(
         "Goes in circles",
@@ -128,7 +128,7 @@ METRICS = {
         "The share of texts that repeat four words in a row.",
         "some four word tokens in a row occur twice",
         lambda texts, _: bootstrap.mean(texts["loops"].to_numpy()),
-        format=".1%",
+        format="z.1%",
     ),
     "on_topic": MetricInfo(
         "On topic",
@@ -137,7 +137,7 @@ METRICS = {
         "Copying scores high, so people's figure is a floor, not a goal.",
         "nearest item by TF-IDF cosine; sublinear tf; English stop words",
         lambda texts, _: bootstrap.mean(texts["on_topic"].to_numpy()),
-        format=".1%",
+        format="z.1%",
     ),
     "backed": MetricInfo(
         "Backed by a review",
@@ -145,7 +145,7 @@ METRICS = {
         "The share of sentences for which a real review of the product says the same.",
         f"sentences that the check backs, in the first {CHECKED_ROWS} texts",
         lambda texts, _: bootstrap.ratio(texts["backed"].to_numpy(), texts["sentences"].to_numpy()),
-        format=".0%",
+        format="z.0%",
         english_only=True,
     ),
     "personal": MetricInfo(
@@ -178,7 +178,7 @@ METRICS = {
         False,
         "How many stars predictions are off by, with big misses counting extra.",
         "Eq. 8 on the inner test pairs; mean over DeepCoNN seeds",
-        format=".3f",
+        format="z.3f",
     ),
     **{
         f"discrepancy_{star}": MetricInfo(
@@ -186,7 +186,7 @@ METRICS = {
             None,
             f"Predicted minus true stars, for reviews that gave {star}.",
             "Eq. 9 on the inner test pairs; mean over DeepCoNN seeds",
-            format="+.2f",
+            format="+z.2f",
         )
         for star in range(1, 6)
     },
