@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import regex
+import sentencex
 
 LEARNED_WORDS = 70
 SENTENCE_ENDS = frozenset(".!?。！？")
@@ -13,14 +14,6 @@ _LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _TOKEN = regex.compile(rf"[{_LETTER}\p{{N}}]+(?:'{_LETTER}+)?|\S", regex.V1)
 _PLAIN_MARKS = str.maketrans("‘’´“”", "'''\"\"")
 
-_ABBREVIATION = r"\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Vol|[Vv]s|e\.g|i\.e|approx|[A-HJ-Z])\."
-_SENTENCE_BREAK = regex.compile(
-    rf"""(?<=[.!?]["”')]?)(?<!{_ABBREVIATION}|\.\.)\s+
-    | (?<=\p{{Ll}}{{2}}[.!?])(?<!{_ABBREVIATION})(?=\p{{Lu}}[\p{{Ll}}\s'])  # a missing space
-    | (?<=[。！？])
-    | \s*\n\s*""",
-    regex.VERBOSE,
-)
 _OPENING = regex.compile(rf"\s*(?:(?:[{UNSPACED}]|[^\s{UNSPACED}]++)\s*){{{LEARNED_WORDS}}}")
 
 
@@ -41,7 +34,9 @@ def word_tokens(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     """Split into verbatim sentences, keeping "Mr." and initials inside theirs."""
-    return [part for piece in _SENTENCE_BREAK.split(text) if (part := piece.strip())]
+    # Reviewers end list items and headlines with a line break and no stop.
+    pieces = (piece for line in text.splitlines() for piece in sentencex.segment("en", line))
+    return [sentence for piece in pieces if (sentence := piece.strip())]
 
 
 def shorten(text: str) -> str:
@@ -49,9 +44,13 @@ def shorten(text: str) -> str:
     opening = _OPENING.match(text)
     if not opening or opening.end() == len(text):
         return text
-    breaks = _SENTENCE_BREAK.finditer(text, endpos=opening.end())
-    end = max((found.start() for found in breaks), default=0) or opening.end()
-    return text[:end].rstrip()
+    end = 0
+    for sentence in sentences(text):
+        next_end = text.index(sentence, end) + len(sentence)
+        if next_end > opening.end():
+            break
+        end = next_end
+    return text[: end or opening.end()].rstrip()
 
 
 def ngrams(tokens: Sequence[str], size: int) -> list[tuple[str, ...]]:
