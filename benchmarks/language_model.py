@@ -15,9 +15,9 @@ from transformers import AutoModelForCausalLM
 import whyrec
 from whyrec.core.generators.catalog import load_generator
 from whyrec.core.generators.interface import true_attributes
-from whyrec.core.pretrained import hub, prompts
-from whyrec.core.pretrained.presets import PretrainedSettings
-from whyrec.core.pretrained.writer import BATCH_SIZE
+from whyrec.core.generators.pretrained import hub, prompts
+from whyrec.core.generators.pretrained.presets import PretrainedSettings
+from whyrec.core.generators.pretrained.writer import BATCH_SIZE
 
 
 def main(name: str) -> None:

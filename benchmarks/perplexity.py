@@ -14,7 +14,7 @@ import numpy as np
 from speed import REPEATS, Trainers, seconds
 
 import whyrec
-from whyrec.core.explain import requests_for
+from whyrec.core.explaining.explain import requests_for
 from whyrec.core.generators.catalog import load_generator
 
 MODEL, TIMED_REVIEWS = "context-word", 500

@@ -11,9 +11,9 @@ import pandas as pd
 
 from whyrec.core.data.dataset import Dataset
 from whyrec.core.data.library import load_dataset
+from whyrec.core.explaining.recommend import user_ratings
 from whyrec.core.ratings.predictor import load_predictor
 from whyrec.core.ratings.ranking import history_of, load_ranker
-from whyrec.core.recommend import user_ratings
 
 TOP = 10
 EASE_PENALTIES = (30, 100, 300, 1000)

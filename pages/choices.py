@@ -9,9 +9,9 @@ from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.data.library import dataset_names, load_dataset
 from ..core.data.lookup import find_by_name, listed_names
-from ..core.explain import requests_for
-from ..core.runs import best_run, list_runs
-from ..core.sources import MODELS, NETWORKS, READY_MODELS, source_info
+from ..core.explaining.explain import requests_for
+from ..core.generators.runs import best_run, list_runs
+from ..core.generators.sources import MODELS, NETWORKS, READY_MODELS, source_info
 
 ALL_NETWORKS = "all"
 NEW = {"user": "A new reader", "item": "A new product"}

@@ -4,10 +4,10 @@ import streamlit as st
 
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
-from ..core.data.tables import read_table
+from ..core.data.reading.tables import read_table
+from ..core.generators.sources import source_info
 from ..core.metrics.catalog import METRICS
-from ..core.sources import source_info
-from ..core.study import charts, tables
+from ..core.reporting import charts, tables
 from ..core.study.comparison import comparable, compare, import_output
 from ..core.study.scores import Scorer
 from . import choices, figures, parts

@@ -9,13 +9,13 @@ import streamlit as st
 
 from ..core.data import library
 from ..core.data.building import build
-from ..core.data.columns import REQUIRED, ROLES, choose_columns
 from ..core.data.filters import FILTERS, Filter, Funnel, nothing_left, run_filter
 from ..core.data.privacy import preview
-from ..core.data.scales import Scale
+from ..core.data.reading.columns import REQUIRED, ROLES, choose_columns
+from ..core.data.reading.scales import Scale
+from ..core.data.reading.tables import Table, file_version
 from ..core.data.staging import Staged
 from ..core.data.summary import dropped_lines
-from ..core.data.tables import Table, file_version
 from . import choices
 from .data_source import Files, progress_bar, start_again
 

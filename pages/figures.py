@@ -7,10 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from ..core.cards import table_html
 from ..core.metrics.catalog import METRICS, READABILITY_NAMES
-from ..core.spreadsheets import csv_bytes
-from ..core.study.tables import latex
+from ..core.reporting.cards import table_html
+from ..core.reporting.tables import latex
+from ..core.storage.spreadsheets import csv_bytes
 from ..core.study.verdicts import Verdict
 
 DOWNLOAD = ":material/download:"

@@ -6,16 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from ..core import jobs
 from ..core.access import read_only
-from ..core.cards import explanation_card, stylesheet
 from ..core.data.dataset import Dataset
 from ..core.errors import InputError, NotTrainedError, explained_failures
-from ..core.explain import Explanation
+from ..core.explaining.explain import Explanation
+from ..core.generators.runs import RunSpec, estimate_seconds
+from ..core.generators.sources import source_info
+from ..core.jobs import queue as jobs
+from ..core.jobs.kinds import submit_training
 from ..core.progress import duration
-from ..core.runs import RunSpec, estimate_seconds
-from ..core.sources import source_info
-from ..core.tasks import submit_training
+from ..core.reporting.cards import explanation_card, stylesheet
 from . import choices
 
 _PAGE_STYLE = """
@@ -112,7 +112,7 @@ def has_download(spec: RunSpec) -> bool:
     """Whether the model's files are on this computer. If not, says how big they are and asks."""
     if spec.model != "pretrained":
         return True
-    from ..core.pretrained import hub
+    from ..core.generators.pretrained import hub
 
     if hub.is_present(spec.settings):
         return True

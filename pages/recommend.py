@@ -2,11 +2,16 @@
 
 import streamlit as st
 
-from ..core.cards import TEMPLATES
 from ..core.data.dataset import Dataset
 from ..core.data.lookup import find_by_name, listed_names
-from ..core.recommend import Recommendation, recommend, recommendation_table, user_ratings
-from ..core.spreadsheets import csv_bytes
+from ..core.explaining.recommend import (
+    Recommendation,
+    recommend,
+    recommendation_table,
+    user_ratings,
+)
+from ..core.reporting.cards import TEMPLATES
+from ..core.storage.spreadsheets import csv_bytes
 from . import choices, parts
 
 _HEADING = TEMPLATES.from_string(

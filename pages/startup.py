@@ -9,7 +9,7 @@ from streamlit import net_util
 
 from ..core.access import decide_access, read_only
 from ..core.errors import InputError
-from ..core.tasks import train_demo_once
+from ..core.jobs.kinds import train_demo_once
 
 
 @asynccontextmanager
@@ -26,4 +26,4 @@ def _warm_up() -> None:
     with suppress(InputError, OSError):
         if not read_only():
             train_demo_once()
-    from ..core.networks import family  # noqa: F401  (PyTorch loads while the first page is read)
+    from ..core.generators.lstm import family  # noqa: F401  (PyTorch loads while the first page is read)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ..core import jobs
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
+from ..core.generators.runs import RunSpec
+from ..core.generators.sources import MODELS, SIZES, TRAINED_MODELS, source_info
+from ..core.jobs import queue as jobs
+from ..core.jobs.kinds import study_job
 from ..core.progress import duration
-from ..core.runs import RunSpec
-from ..core.sources import MODELS, SIZES, TRAINED_MODELS, source_info
 from ..core.study.plan import StudySettings, default_workers, plan_study
-from ..core.tasks import study_job
 from . import parts
 
 _SIZE_MEANINGS = (

@@ -6,15 +6,15 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from ..core import jobs
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
+from ..core.generators.runs import Run, RunSpec, estimate_seconds, run_entry, scan_runs
+from ..core.generators.sources import NETWORKS, TRAINED_MODELS, source_info
+from ..core.jobs import queue as jobs
+from ..core.jobs.kinds import submit_training
 from ..core.progress import duration
-from ..core.runs import Run, RunSpec, estimate_seconds, run_entry, scan_runs
 from ..core.settings import assignments
-from ..core.sources import NETWORKS, TRAINED_MODELS, source_info
 from ..core.study.results import deletion_warning
-from ..core.tasks import submit_training
 from . import choices, parts, study_form
 
 _ENDINGS = {
@@ -25,7 +25,7 @@ _ENDINGS = {
 
 
 def show() -> None:
-    from ..core.hardware import describe, pick_device
+    from ..core.training.hardware import describe, pick_device
 
     st.title("Train")
     dataset = choices.chosen_dataset()

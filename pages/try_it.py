@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from ..core.cards import attention_card, draft_card, review_cards
 from ..core.data.dataset import Dataset
 from ..core.data.lookup import nearest_reviews
-from ..core.explain import explanation, requests_for
+from ..core.explaining.explain import explanation, requests_for
 from ..core.generators.catalog import load_generator
 from ..core.generators.interface import Attending, Decoding, Streaming
-from ..core.sources import NETWORKS
+from ..core.generators.sources import NETWORKS
+from ..core.reporting.cards import attention_card, draft_card, review_cards
 from . import choices, parts
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..core.data import limits
+from ..core.data.reading import limits
 
 
 def uploaded_file(label: str, key: str) -> Path | None:

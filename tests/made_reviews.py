@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from whyrec.core.data.dataset import Dataset
-from whyrec.core.store import key_of
+from whyrec.core.storage.store import key_of
 
 
 def made_dataset(rows, **options):

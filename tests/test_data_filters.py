@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from whyrec.core.data.demo import simulate
 from whyrec.core.data.filters import Filter, run_filter
 from whyrec.core.data.prepare import prepare
+from whyrec.core.data.reading.tables import Table
 from whyrec.core.data.staging import Staged
-from whyrec.core.data.tables import Table
 from whyrec.core.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("empty_home")

@@ -11,7 +11,7 @@ from whyrec.core.data.demo import sentence_truth, simulate
 from whyrec.core.data.library import dataset_names, delete_dataset, deletion_warning, load_dataset
 from whyrec.core.data.prepare import prepare
 from whyrec.core.errors import InputError
-from whyrec.core.store import Step, dataset_folder
+from whyrec.core.storage.store import Step, dataset_folder
 from whyrec.core.text import sentences
 
 pytestmark = pytest.mark.usefixtures("empty_home")

@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from whyrec.core.data import limits, unpacking
 from whyrec.core.data.prepare import prepare
-from whyrec.core.data.tables import read_table
+from whyrec.core.data.reading import limits, unpacking
+from whyrec.core.data.reading.tables import read_table
 from whyrec.core.errors import InputError
-from whyrec.core.spreadsheets import csv_bytes
+from whyrec.core.storage.spreadsheets import csv_bytes
 
 pytestmark = pytest.mark.usefixtures("empty_home")
 

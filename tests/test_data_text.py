@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whyrec.core.data.cleaning import plain_text
 from whyrec.core.data.language import is_english
 from whyrec.core.data.prepare import prepare
 from whyrec.core.data.privacy import REMOVED, without_contacts
+from whyrec.core.data.reading.cleaning import plain_text
 
 pytestmark = pytest.mark.usefixtures("empty_home")
 

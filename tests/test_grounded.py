@@ -9,8 +9,8 @@ from made_reviews import made_dataset, with_held_out_changed
 from whyrec.core.data.demo import sentence_truth, simulate
 from whyrec.core.data.library import load_dataset
 from whyrec.core.evidence.check import check
-from whyrec.core.generators.grounded import load_grounded
 from whyrec.core.generators.interface import Attributes, true_attributes
+from whyrec.core.generators.quotes.grounded import load_grounded
 from whyrec.core.text import word_tokens
 
 

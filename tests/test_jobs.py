@@ -6,14 +6,16 @@ import psutil
 import pytest
 from planted import planted_dataset, tiny_spec
 
-from whyrec.core import jobs
-from whyrec.core.runs import list_runs
-from whyrec.core.tasks import submit_training, training_job
+from whyrec.core.generators.runs import list_runs
+from whyrec.core.jobs import queue as jobs
+from whyrec.core.jobs.kinds import submit_training, training_job
 
 
 def workers():
     children = psutil.Process().children()
-    return [c for c in children if c.status() != "zombie" and "whyrec.core.worker" in c.cmdline()]
+    return [
+        c for c in children if c.status() != "zombie" and "whyrec.core.jobs.worker" in c.cmdline()
+    ]
 
 
 @pytest.fixture(autouse=True)

@@ -14,17 +14,17 @@ import whyrec
 from whyrec.core.generators.catalog import load_generator
 from whyrec.core.generators.copying import long_runs
 from whyrec.core.generators.interface import Attributes, true_attributes
+from whyrec.core.generators.lstm.conditions import IdTables
+from whyrec.core.generators.lstm.decoding import Decoder, greedy
+from whyrec.core.generators.lstm.dropout import Dropout
+from whyrec.core.generators.lstm.memory import Memory, contexts
+from whyrec.core.generators.lstm.model import Model
+from whyrec.core.generators.lstm.optimizers import RMSPROP_DECAY, RowRMSprop
+from whyrec.core.generators.lstm.presets import NetworkSettings
+from whyrec.core.generators.lstm.vocabulary import END, Vocabulary, restored
+from whyrec.core.generators.sources import NETWORKS
 from whyrec.core.metrics.statistics import has_loop
 from whyrec.core.metrics.tone import polarity
-from whyrec.core.networks.conditions import IdTables
-from whyrec.core.networks.decoding import Decoder, greedy
-from whyrec.core.networks.dropout import Dropout
-from whyrec.core.networks.memory import Memory, contexts
-from whyrec.core.networks.model import Model
-from whyrec.core.networks.optimizers import RMSPROP_DECAY, RowRMSprop
-from whyrec.core.networks.presets import NetworkSettings
-from whyrec.core.networks.vocabulary import END, Vocabulary, restored
-from whyrec.core.sources import NETWORKS
 from whyrec.core.text import sentences, shorten, word_tokens
 
 

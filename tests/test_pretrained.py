@@ -12,9 +12,9 @@ from whyrec.core.cli import main
 from whyrec.core.generators.catalog import load_generator
 from whyrec.core.generators.copying import long_runs
 from whyrec.core.generators.interface import Attributes
-from whyrec.core.pretrained import hub
-from whyrec.core.pretrained.presets import PretrainedSettings
-from whyrec.core.pretrained.prompts import context_of, examples_from
+from whyrec.core.generators.pretrained import hub
+from whyrec.core.generators.pretrained.presets import PretrainedSettings
+from whyrec.core.generators.pretrained.prompts import context_of, examples_from
 
 REAL_MODEL = "HuggingFaceTB/SmolLM2-135M"
 

@@ -10,7 +10,7 @@ from whyrec.core.cli import main
 from whyrec.core.data.demo import simulate
 from whyrec.core.data.library import load_dataset
 from whyrec.core.errors import InputError
-from whyrec.core.recommend import recommend, recommend_all, user_ratings
+from whyrec.core.explaining.recommend import recommend, recommend_all, user_ratings
 
 
 def run(*arguments):

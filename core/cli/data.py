@@ -79,7 +79,7 @@ def prepare(
 def export(name: str, out: Path, as_json: bool) -> None:
     """Write a data set's clean, split reviews as CSV."""
     from ..data.library import load_dataset
-    from ..spreadsheets import write_csv
+    from ..storage.spreadsheets import write_csv
 
     reviews = load_dataset(name).reviews
     write_csv(reviews, out)

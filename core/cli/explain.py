@@ -11,7 +11,7 @@ from .train import model_option
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
-    from ..explain import Explanation
+    from ..explaining.explain import Explanation
 
 
 @click.command()
@@ -52,9 +52,9 @@ def explain(
     import pandas as pd
 
     from ..data.library import load_dataset
-    from ..explain import explain_pairs, explanation_table
-    from ..pairs import read_pairs, with_true_ratings
-    from ..spreadsheets import write_csv
+    from ..explaining.explain import explain_pairs, explanation_table
+    from ..explaining.pairs import read_pairs, with_true_ratings
+    from ..storage.spreadsheets import write_csv
 
     dataset = load_dataset(name)
     if split:

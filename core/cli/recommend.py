@@ -11,7 +11,7 @@ from .output import OUT_FILE, json_option, progress_printer, show
 from .train import model_option
 
 if TYPE_CHECKING:
-    from ..recommend import Recommendation
+    from ..explaining.recommend import Recommendation
 
 
 @click.command()
@@ -41,9 +41,9 @@ def recommend(
     stars = click.FloatRange(1, 5)
     ratings = {item: stars(given) for item, given in assignments(rate).items()}
 
-    from .. import recommend as work
     from ..data.library import load_dataset
-    from ..spreadsheets import write_csv
+    from ..explaining import recommend as work
+    from ..storage.spreadsheets import write_csv
 
     dataset = load_dataset(name)
     if everyone:

@@ -5,7 +5,7 @@ import os
 import click
 
 from ..access import READ_ONLY_VARIABLE, is_loopback
-from ..files import PACKAGE_ROOT
+from ..storage.files import PACKAGE_ROOT
 
 
 @click.command()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..sources import NETWORKS
+from ..generators.sources import NETWORKS
 from .output import OUT_FILE, json_option, progress_printer, show
 from .train import size_option
 
@@ -34,9 +34,9 @@ def study(
     from dataclasses import asdict
 
     from ..data.library import load_dataset
+    from ..jobs.kinds import perform_now, study_job
     from ..study.plan import StudySettings, budget_seconds
     from ..study.results import latest_study
-    from ..tasks import perform_now, study_job
 
     if workers and scheduler:
         raise click.UsageError("Give --workers or --scheduler, not both.")
@@ -64,9 +64,9 @@ def study(
 def score(name: str, file: Path, true_ratings: bool, as_json: bool) -> None:
     """Score another system's FILE of review_id and text, and keep it for the Compare page."""
     from ..data.library import load_dataset
-    from ..data.tables import read_table
+    from ..data.reading.tables import read_table
+    from ..reporting.tables import score_table
     from ..study.comparison import import_output, score_import
-    from ..study.tables import score_table
 
     dataset = load_dataset(name)
     scores = score_import(
@@ -91,11 +91,11 @@ def score(name: str, file: Path, true_ratings: bool, as_json: bool) -> None:
 def report(name: str, out: Path, as_json: bool) -> None:
     """Write the latest study of NAME as one file."""
     from ..data.library import load_dataset
-    from ..files import write_bytes
-    from ..spreadsheets import write_csv
-    from ..study.report import report_html
+    from ..reporting.report import report_html
+    from ..reporting.tables import study_latex
+    from ..storage.files import write_bytes
+    from ..storage.spreadsheets import write_csv
     from ..study.results import latest_study
-    from ..study.tables import study_latex
 
     dataset = load_dataset(name)
     done = latest_study(dataset)

@@ -3,9 +3,9 @@
 import click
 
 from ..errors import InputError
+from ..generators.sources import MODELS, READY_MODELS, SIZES
 from ..progress import duration
 from ..settings import assignments
-from ..sources import MODELS, READY_MODELS, SIZES
 from .output import json_option, progress_printer, require_consent, show
 
 size_option = click.option("--size", type=click.Choice(SIZES), default="quick", show_default=True)
@@ -40,8 +40,8 @@ def train(
     """Train a generator on the data set NAME. A stopped run goes on from its checkpoint."""
     from ..data.library import load_dataset
     from ..generators.catalog import load_generator
-    from ..runs import Run, RunSpec
-    from ..tasks import perform_now, training_job
+    from ..generators.runs import Run, RunSpec
+    from ..jobs.kinds import perform_now, training_job
 
     dataset = load_dataset(name)
     if model in READY_MODELS:
@@ -52,7 +52,7 @@ def train(
     spec = RunSpec(model, size, seed, not no_helpful, overrides)
     cached = spec.entry(dataset).exists
     if model == "pretrained" and not cached:
-        from ..pretrained import hub
+        from ..generators.pretrained import hub
 
         if not hub.is_present(spec.settings):
             require_consent(hub.offer(spec.settings), "--download", download)
@@ -74,7 +74,7 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
     import pandas as pd
 
     from ..data.library import dataset_names, load_dataset
-    from ..runs import run_entry, scan_runs
+    from ..generators.runs import run_entry, scan_runs
     from ..study.results import deletion_warning
 
     rows = []

@@ -14,15 +14,15 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from ..progress import Progress, Update, silent
-from .cleaning import plain_ids, plain_text
-from .columns import title_columns
 from .dataset import REVIEWS_PART, SPLITS, Helpfulness, stored_reviews
 from .filters import Filter, nothing_left, run_filter
 from .language import is_english
 from .privacy import without_contacts
+from .reading.cleaning import plain_ids, plain_text
+from .reading.columns import title_columns
+from .reading.tables import Source, Table, ahead
 from .splitting import mixed, split_numbers, stable_hashes
 from .staging import Staged, scratch_file
-from .tables import Source, Table, ahead
 
 _TEXTS_SAMPLED = 1000
 

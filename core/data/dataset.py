@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from ..store import Entry, dataset_folder
+from ..storage.store import Entry, dataset_folder
 from ..text import shorten
 from .names import product_names, reader_names
 

@@ -10,10 +10,10 @@ import urllib3
 from filelock import FileLock
 
 from ..errors import InputError
-from ..files import home
 from ..progress import Progress, Update, silent
-from .limits import MEGABYTE
-from .unpacking import GZIP, Unpacked
+from ..storage.files import home
+from .reading.limits import MEGABYTE
+from .reading.unpacking import GZIP, Unpacked
 
 ADDRESS_SETTING = "WHYREC_AMAZON_URL"
 _WAIT_SECONDS = 30

@@ -17,9 +17,9 @@ from typing import Any, get_args
 from filelock import FileLock
 
 from ..errors import InputError
-from ..files import home
-from ..jobs import list_jobs
-from ..store import MANIFEST, Area, dataset_folder, key_of, read_record, write_record
+from ..jobs.queue import list_jobs
+from ..storage.files import home
+from ..storage.store import MANIFEST, Area, dataset_folder, key_of, read_record, write_record
 from .dataset import REVIEWS_PART, Dataset, stored_reviews
 
 DEMO = "demo"
@@ -169,8 +169,8 @@ def _demo_summary(folder: Path) -> dict[str, Any]:
     from .building import build
     from .demo import simulate
     from .filters import Filter
+    from .reading.tables import Table
     from .staging import Staged
-    from .tables import Table
 
     summary = build(Staged(Table(simulate().reviews)), Filter())
     return {**summary, "name": DEMO, "source": "A made-up bookshop", "made_up": True}

@@ -10,9 +10,9 @@ from .building import build
 from .dataset import Dataset
 from .filters import FILTERS, Filter
 from .library import check_name, load_dataset, name_dataset
-from .scales import Scale
+from .reading.scales import Scale
+from .reading.tables import Source, Table
 from .staging import Staged
-from .tables import Source, Table
 
 
 def prepare(source: Source, name: str, **options: Any) -> Dataset:

@@ -6,7 +6,7 @@ from functools import partial
 import polars as pl
 import regex
 
-from .cleaning import change_where, plain_text
+from .reading.cleaning import change_where, plain_text
 
 REMOVED = "[removed]"
 

@@ -17,15 +17,15 @@ import pandas as pd
 import polars as pl
 
 from ..errors import InputError
-from ..files import home
 from ..progress import Progress, Update, silent
+from ..storage.files import home
 from ..text import UNSPACED
-from .cleaning import change_where, plain_ids, plain_text
-from .columns import ROLES, choose_columns
 from .dataset import SPLITS
-from .scales import FIVE_STARS, Scale, on_one_scale, read_ratings
+from .reading.cleaning import change_where, plain_ids, plain_text
+from .reading.columns import ROLES, choose_columns
+from .reading.scales import FIVE_STARS, Scale, on_one_scale, read_ratings
+from .reading.tables import Table, ahead
 from .splitting import mixed, stable_hashes
-from .tables import Table, ahead
 
 _TEXT_ROLES = ["review_id", "user", "item", "title", "text"]
 _NOBODY = ["", "anonymous", "guest", "amazon customer", "kindle customer"]

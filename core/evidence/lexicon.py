@@ -10,7 +10,7 @@ import pandas as pd
 import regex
 
 from ..data.dataset import Dataset, short_texts
-from ..store import Parts, Step
+from ..storage.store import Parts, Step
 from .english import COMPLAINT, NOT_ASPECTS, PRAISE, PREPOSITIONS
 from .stars import shuffled
 from .terms import SignedWords, opinions, signed_words, term_of, terms_of

@@ -10,7 +10,7 @@ from ..data.dataset import Dataset
 from ..data.lookup import train_rows
 from ..data.privacy import REMOVED
 from ..generators.interface import Quote
-from ..store import Step
+from ..storage.store import Step
 from ..text import sentences
 from .lexicon import STEP as LEXICON
 from .lexicon import load_lexicon

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset, short_texts
-from ..store import Parts, Step
+from ..storage.store import Parts, Step
 from .english import COMPLAINT, PRAISE
 from .terms import SignedWords, signed_words
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..data.lookup import train_rows
-from ..store import key_of
+from ..storage.store import key_of
 from ..text import shorten
 from .interface import Attributes, Decoding, Written
 

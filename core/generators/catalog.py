@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..runs import Run, best_run, run_entry
-from ..sources import MODELS
-from ..store import Entry
-from .grounded import load_grounded
+from ..storage.store import Entry
 from .interface import Generator
+from .quotes.grounded import load_grounded
+from .runs import Run, best_run, run_entry
+from .sources import MODELS
 
 READY: dict[str, Callable[[Dataset], Generator]] = {"grounded": load_grounded}
 

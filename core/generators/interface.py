@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
-from ..store import key_of
+from ..storage.store import key_of
 
 Decoding = Literal["best", "greedy"]
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
-from ..store import key_of
+from ..storage.store import key_of
 
 VERSION = 1
 # How many average ratings a user or an item may be taken to have before its own.

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, diags_array
 from ..data.dataset import Dataset, short_texts
 from ..evidence.stars import shuffled
 from ..evidence.terms import term_of
-from ..store import Parts, Step
+from ..storage.store import Parts, Step
 from ..text import word_tokens
 
 STEP = Step("neighbours", 1, "models")

@@ -10,12 +10,12 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..generators.baselines import BASELINES
+from ..generators.runs import list_runs
+from ..generators.sources import BEST, NETWORKS, READY_MODELS, source_info
 from ..metrics.catalog import METRICS, text_metrics
-from ..runs import list_runs
-from ..sources import BEST, NETWORKS, READY_MODELS, source_info
-from ..store import Entry, Step
+from ..reporting.tables import with_interval
+from ..storage.store import Entry, Step
 from .scores import Scorer
-from .tables import with_interval
 from .texts import HUMAN, Source, scored_rows, statistics_of, text_statistics
 
 IMPORTS = Step("imports", version=1)

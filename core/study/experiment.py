@@ -11,10 +11,10 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
 from ..generators.baselines import BASELINES, NO_MATCH, OTHER_STARS
+from ..generators.sources import MODELS, NETWORKS, source_info, source_order
 from ..progress import Progress, Update, silent
 from ..ratings.predictor import load_predictor
-from ..sources import MODELS, NETWORKS, source_info, source_order
-from ..store import Entry, Parts
+from ..storage.store import Entry, Parts
 from .plan import Plan, StudySettings, default_workers, plan_study
 from .protocols import PROTOCOLS, RATINGS, inner_splits, predicted_ratings
 from .results import STUDIES, Study, load_study

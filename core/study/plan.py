@@ -8,9 +8,9 @@ import psutil
 
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..generators.runs import RunSpec, estimate_seconds
+from ..generators.sources import BEST, MODELS, NETWORKS, READY_MODELS, source_info
 from ..progress import duration
-from ..runs import RunSpec, estimate_seconds
-from ..sources import BEST, MODELS, NETWORKS, READY_MODELS, source_info
 from .protocols import MIN_PAIRS, PROTOCOLS
 from .texts import HUMAN, Source, scored_rows
 
@@ -66,7 +66,7 @@ class Plan:
 
 def default_workers() -> int:
     """One for each core and 3 GB of memory. A GPU is fastest when one step has it alone."""
-    from ..hardware import pick_device
+    from ..training.hardware import pick_device
 
     fitting = min(
         psutil.cpu_count(logical=False) or 1, psutil.virtual_memory().total // 3_000_000_000

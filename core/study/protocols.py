@@ -9,7 +9,7 @@ import pandas as pd
 from ..data.dataset import SPLITS, Dataset
 from ..evidence.stars import load_star_model
 from ..ratings.predictor import load_predictor
-from ..store import Parts, Step
+from ..storage.store import Parts, Step
 from .texts import HUMAN, Source, scored_rows, texts_of
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..store import Entry, Step
+from ..storage.store import Entry, Step
 from .verdicts import Verdict
 
 STUDIES = Step("studies", version=1)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
+from ..generators.sources import BEST, MODELS, NETWORKS, NO_HELPFUL, source_info
 from ..metrics.catalog import METRICS
-from ..sources import BEST, MODELS, NETWORKS, NO_HELPFUL, source_info
-from . import charts
+from ..reporting import charts
 from .results import Study
 from .verdicts import Verdict
 

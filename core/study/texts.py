@@ -10,15 +10,15 @@ import pandas as pd
 from ..data.dataset import Dataset, short_texts
 from ..errors import InputError
 from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
-from ..explain import requests_for
+from ..explaining.explain import requests_for
 from ..generators.baselines import BASELINES, Baseline
 from ..generators.catalog import load_generator
 from ..generators.interface import Attributes, Decoding, Generator, Predicting, true_attributes
+from ..generators.sources import NETWORKS
 from ..metrics.bleu import bleu_counts
 from ..metrics.catalog import SWAPPED_COUNTS
 from ..metrics.statistics import review_statistics
-from ..sources import NETWORKS
-from ..store import Parts, Step, key_of
+from ..storage.store import Parts, Step, key_of
 
 TEXTS = Step("texts", version=1)
 STATISTICS = Step("statistics", version=1)

@@ -7,10 +7,10 @@ from typing import Any, Literal
 import numpy as np
 
 from ..generators.baselines import BASELINES
+from ..generators.sources import NO_HELPFUL, source_info
 from ..metrics.bootstrap import Estimate
 from ..metrics.catalog import METRICS
 from ..metrics.readability import READABILITY
-from ..sources import NO_HELPFUL, source_info
 from .scores import Scorer
 
 Answer = Literal["yes", "no", "no clear difference", "not measured"]

@@ -14,10 +14,10 @@ from joblib import Parallel, delayed, parallel_config
 
 from ..data.library import load_dataset
 from ..errors import InputError
-from ..files import home
-from ..jobs import jobs_folder
+from ..generators.runs import train
+from ..jobs.queue import jobs_folder
 from ..progress import Progress, Stopped, Update
-from ..runs import train
+from ..storage.files import home
 from .plan import Task
 from .protocols import predicted_ratings
 from .texts import scored_rows, statistics_of

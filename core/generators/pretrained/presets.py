@@ -1,0 +1,41 @@
+"""Which language model is tuned, and for how long."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...settings import setting
+
+DEFAULT_BASE = "HuggingFaceTB/SmolLM2-360M"
+DEFAULT_REVISION = "f8027fd0eaeea54caa13c31d31b9fdc459c38b49"
+DEFAULT_MEGABYTES = 727
+
+
+@dataclass(frozen=True)
+class PretrainedSettings:
+    # A causal model's name on the Hugging Face hub, or its folder.
+    base: str = DEFAULT_BASE
+    # Empty means the pinned revision of the default model, and "main" of any other.
+    revision: str = ""
+    rank: int = setting(16, low=1)
+    learning_rate: float = setting(0.0007)
+    batch_size: int = setting(4, low=1)
+    # How many `train` reviews are learned from, spread evenly over the stars.
+    examples: int = setting(640, low=1)
+    epochs: int = setting(1, low=1)
+    max_batches: int = setting(0)
+
+    def __post_init__(self) -> None:
+        if (folder := Path(self.base).expanduser()).is_dir():
+            object.__setattr__(self, "base", str(folder.resolve()))
+
+    @property
+    def hub_revision(self) -> str:
+        return self.revision or (DEFAULT_REVISION if self.base == DEFAULT_BASE else "main")
+
+
+_QUICK = PretrainedSettings()
+PRESETS = {
+    "quick": _QUICK,
+    "standard": replace(_QUICK, examples=3000, batch_size=8),
+    "paper": replace(_QUICK, examples=20_000, batch_size=16),
+}

@@ -1,0 +1,1 @@
+"""Real sentences from an item's reviews, chosen for the reader."""

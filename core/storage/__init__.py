@@ -1,0 +1,1 @@
+"""The home folder, the store of computed steps, and files written for users."""
