@@ -11,7 +11,8 @@ from ..core.generators.sources import MODELS, SIZES, TRAINED_MODELS, source_info
 from ..core.jobs import queue as jobs
 from ..core.jobs.kinds import study_job
 from ..core.progress import duration
-from ..core.study.plan import StudySettings, default_workers, plan_study
+from ..core.study.plan import StudySettings, plan_study
+from ..core.training.cluster import default_workers
 from . import parts
 
 _SIZE_MEANINGS = (

@@ -15,6 +15,7 @@ def made_dataset(rows, **options):
         "text": "Fine.",
         "helpful_ratio": np.nan,
         "split": "train",
+        "date": "",
     }
     filled = [{"review_id": f"r{n}", "user": f"u{n}", **usual, **row} for n, row in enumerate(rows)]
     reviews = pd.DataFrame(filled).astype({"rating": float})

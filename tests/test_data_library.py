@@ -11,6 +11,7 @@ from whyrec.core.data.demo import sentence_truth, simulate
 from whyrec.core.data.library import dataset_names, delete_dataset, deletion_warning, load_dataset
 from whyrec.core.data.prepare import prepare
 from whyrec.core.errors import InputError
+from whyrec.core.storage.files import home
 from whyrec.core.storage.store import Step, dataset_folder
 from whyrec.core.text import sentences
 
@@ -23,7 +24,7 @@ def reviews(text="Good"):
 
 
 def with_a_run(name):
-    return RUN.entry(prepare(reviews(), name).key).fill(lambda: {"run.json": 1})
+    return RUN.entry(prepare(reviews(), name)).fill(lambda: {"run.json": 1})
 
 
 def whyrec(*arguments):
@@ -35,8 +36,8 @@ def test_another_file_under_a_name_in_use_keeps_the_earlier_data_and_runs():
     assert load_dataset("shop") is load_dataset("shop")
     newer = prepare(reviews("Bad"), "shop")
     assert set(load_dataset("shop").reviews["text"]) == {"Bad"}
-    assert RUN.entries(newer.key) == []
-    assert RUN.entries(load_dataset("shop-earlier-1").key) == [run]
+    assert RUN.entries(newer) == []
+    assert RUN.entries(load_dataset("shop-earlier-1")) == [run]
     prepare(reviews("Bad"), "shop")
     assert dataset_names() == ["demo", "shop", "shop-earlier-1"]
 
@@ -59,7 +60,7 @@ def test_data_goes_with_its_last_name():
     assert run.exists
     assert "run (1)" in deletion_warning("two")
     delete_dataset("two")
-    assert not any(dataset_folder(area, key).exists() for area in ("models", "artifacts"))
+    assert not any(dataset_folder(home(), area, key).exists() for area in ("models", "artifacts"))
 
 
 def test_the_command_deletes_only_when_told_to():
@@ -74,7 +75,7 @@ def test_the_command_deletes_only_when_told_to():
 
 def test_damaged_reviews_are_named_and_harm_nothing_else():
     key = prepare(reviews(), "first").key
-    next(dataset_folder("artifacts", key).glob("*/*.parquet")).write_bytes(b"damaged")
+    next(dataset_folder(home(), "artifacts", key).glob("*/*.parquet")).write_bytes(b"damaged")
     with pytest.raises(InputError, match="damaged"):
         prepare(reviews(), "second")
     assert len(prepare(reviews("Other"), "third").reviews) == 3
@@ -85,7 +86,7 @@ def test_an_export_prepares_back_to_the_same_data(tmp_path):
     original = prepare(reviews(texts).assign(helpful_votes=[1, 0, 0], total_votes=[3, 0, 1]), "a")
     whyrec("export", "a", "--out", tmp_path / "a.csv")
     lines = (tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines()
-    assert lines[0] == "review_id,user,item,title,rating,helpful_ratio,text,split"
+    assert lines[0] == "review_id,user,item,title,rating,helpful_ratio,text,split,date"
     assert ",'=1+1," in lines[1]
     summary = json.loads(whyrec("prepare", tmp_path / "a.csv", "--name", "b", "--json").stdout)
     assert (summary["key"], summary["read"], summary["dropped"]) == (original.key, 3, {})

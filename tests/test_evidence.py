@@ -91,7 +91,7 @@ def test_stored_findings_equal_fresh_ones(monkeypatch):
     fresh = [find(demo, "book-1") for find in finders]
     monkeypatch.setattr(reviews, "MIN_REVIEWS_STORED", 1)
     stored = [find(demo, "book-1") for find in finders]
-    assert len(reviews.FINDINGS.entries(demo.key)) >= 2
+    assert len(reviews.FINDINGS.entries(demo)) >= 2
     assert stored[1] == fresh[1]
     assert [(q.quote, q.merit, q.phrases) for q in stored[0]] == [
         (q.quote, q.merit, q.phrases) for q in fresh[0]

@@ -154,12 +154,12 @@ def test_a_damaged_or_newer_file_is_named_and_harms_no_other_run():
 
 
 def test_a_step_that_fails_stores_nothing_and_a_new_version_computes_again():
-    entry = Step("toy", 1).entry("data", "input")
+    entry = Step("toy", 1).entry(planted_dataset(), "input")
     with pytest.raises(TypeError):
         entry.fill(lambda: {"a.json": 1, "b.json": object()})
     assert not entry.exists
     assert entry.fill(lambda: {"a.json": 2}).read("a.json") == 2
-    assert not Step("toy", 2).entry("data", "input").exists
+    assert not Step("toy", 2).entry(planted_dataset(), "input").exists
 
 
 VALUES = st.recursive(

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from ..progress import Progress, Update, silent
+from ..storage.files import home
 from .dataset import REVIEWS_PART, SPLITS, Helpfulness, stored_reviews
 from .filters import Filter, nothing_left, run_filter
 from .language import is_english
@@ -44,7 +45,7 @@ def build(
     titles = _titles(staged, rows, None if items is None else Table(items))
     with scratch_file() as file:
         key, english = _write(ahead(_reviews(staged, rows, titles)), len(rows), file, progress)
-        stored_reviews(key).fill(lambda: {REVIEWS_PART: _WrittenTable(file)})
+        stored_reviews(home(), key).fill(lambda: {REVIEWS_PART: _WrittenTable(file)})
     item_count = rows["item"].n_unique()
     notes = list(staged.notes)
     if items is not None and len(titles) < item_count:

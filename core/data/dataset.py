@@ -1,12 +1,15 @@
 """A prepared data set, as every later step sees it."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Literal
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial, wraps
+from pathlib import Path
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import pandas as pd
 
-from ..storage.store import Entry, dataset_folder
+from ..storage import files
+from ..storage.store import Entry, dataset_folder, key_of
 from ..text import shorten
 from .names import product_names, reader_names
 
@@ -14,13 +17,16 @@ Helpfulness = Literal["ratio", "rank", "none"]
 SPLITS = ("train", "validate", "test")
 REVIEWS_PART = "reviews.parquet"
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True)
 class Dataset:
     """Clean, split reviews. Two data sets are equal when their content is.
 
-    `reviews` has the columns review_id, user, item, title, text and split (all text), rating
-    (1 to 5, possibly fractional) and helpful_ratio (0 to 1, NaN when unknown).
+    `reviews` has the columns review_id, user, item, title, text, split and date (all text; a date
+    is ISO, or empty), rating (1 to 5, possibly fractional) and helpful_ratio (0 to 1, or NaN).
     """
 
     key: str
@@ -29,6 +35,33 @@ class Dataset:
     helpfulness: Helpfulness = field(compare=False, default="ratio")
     english: bool = field(compare=False, default=True)
     summary: dict[str, Any] = field(compare=False, repr=False, default_factory=dict)
+    home: Path = field(repr=False, default_factory=files.home)
+    is_held_out: bool = False
+    _memos: dict[Callable, Callable] = field(
+        init=False, compare=False, repr=False, default_factory=dict
+    )
+
+    def held_out(self) -> "Dataset":
+        """The same data set as a measurement sees it: with `train` as its only evidence."""
+        return self if self.is_held_out else self._held_out
+
+    @cached_property
+    def _held_out(self) -> "Dataset":
+        return replace(self, is_held_out=True)
+
+    @property
+    def evidence(self) -> pd.DataFrame:
+        """The reviews that quotes, counts, checks, histories and predictions draw on."""
+        return self.train if self.is_held_out else self.reviews
+
+    @property
+    def evidence_key(self) -> str:
+        return key_of(self.key, self.is_held_out)
+
+    @property
+    def lineage(self) -> tuple[str, ...]:
+        """Its key, then those of the data sets that it extends, the latest first."""
+        return (self.key, *(earlier["key"] for earlier in self.summary.get("extends", ())))
 
     @cached_property
     def train(self) -> pd.DataFrame:
@@ -62,10 +95,30 @@ class Dataset:
         return self.reviews[self.reviews["split"] == split].reset_index(drop=True)
 
 
+def per_dataset(
+    maxsize: int | None = None,
+) -> Callable[
+    [Callable[Concatenate[Dataset, Arguments], Result]],
+    Callable[Concatenate[Dataset, Arguments], Result],
+]:
+    """Like `lru_cache`, but the data set holds the results, so that they go when it does."""
+
+    def decorate(function: Any) -> Any:
+        @wraps(function)
+        def memoised(dataset: Dataset, /, *arguments: Any, **options: Any) -> Any:
+            if function not in dataset._memos:
+                dataset._memos[function] = lru_cache(maxsize)(partial(function, dataset))
+            return dataset._memos[function](*arguments, **options)
+
+        return memoised
+
+    return decorate
+
+
 def short_texts(rows: pd.DataFrame) -> list[str]:
     """The part of each review that generators learn from and are compared with."""
     return [shorten(text) for text in rows["text"].tolist()]
 
 
-def stored_reviews(dataset_key: str) -> Entry:
-    return Entry(dataset_folder("artifacts", dataset_key) / "reviews")
+def stored_reviews(home: Path, dataset_key: str) -> Entry:
+    return Entry(dataset_folder(home, "artifacts", dataset_key) / "reviews")

@@ -33,7 +33,12 @@ def dataset_names() -> list[str]:
 
 def load_dataset(name: str) -> Dataset:
     """Asking again returns the same object, until the name is given to other data."""
-    return _load(home(), json.dumps(dataset_summary(name)))
+    return open_dataset(home(), dataset_summary(name))
+
+
+def open_dataset(folder: Path, summary: dict[str, Any]) -> Dataset:
+    """The reviews of a summary, in the home `folder`, whatever its name now points to."""
+    return _load(folder, json.dumps(summary))
 
 
 def dataset_summary(name: str) -> dict[str, Any]:
@@ -85,7 +90,7 @@ def deletion_warning(name: str) -> str:
     summary = _deletable(name)
     if others := _other_names(summary):
         return f"Only the name {name} goes. Its reviews and results stay as {', '.join(others)}."
-    folders = [dataset_folder(area, summary["key"]) for area in get_args(Area)]
+    folders = [dataset_folder(home(), area, summary["key"]) for area in get_args(Area)]
     kinds = Counter(
         manifest.parent.parent.name
         for folder in folders
@@ -105,9 +110,9 @@ def delete_dataset(name: str) -> None:
         is_last_name = not _other_names(summary)
         _record_path(name).unlink()
         if is_last_name:
-            stored_reviews(summary["key"]).delete()
+            stored_reviews(home(), summary["key"]).delete()
             for area in get_args(Area):
-                shutil.rmtree(dataset_folder(area, summary["key"]), ignore_errors=True)
+                shutil.rmtree(dataset_folder(home(), area, summary["key"]), ignore_errors=True)
 
 
 def _deletable(name: str) -> dict[str, Any]:
@@ -150,10 +155,12 @@ def _lock() -> FileLock:
 @lru_cache(maxsize=4)
 def _load(folder: Path, summary_json: str) -> Dataset:
     summary = json.loads(summary_json)
-    entry = stored_reviews(summary["key"])
+    entry = stored_reviews(folder, summary["key"])
     if not entry.exists:
         raise InputError(f"The reviews of {summary['name']} are missing. Prepare its file again.")
     reviews = entry.read(REVIEWS_PART)
+    if "date" not in reviews:
+        reviews["date"] = ""
     return Dataset(
         summary["key"],
         summary["name"],
@@ -161,6 +168,7 @@ def _load(folder: Path, summary_json: str) -> Dataset:
         summary["helpfulness"],
         summary["english"],
         summary,
+        folder,
     )
 
 

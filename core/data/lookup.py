@@ -1,51 +1,75 @@
 """Finding reviews, users and items without scanning them all."""
 
-from functools import lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .dataset import Dataset
+from .dataset import Dataset, per_dataset
 
 LISTED_NAMES = 1500
 
 
-@lru_cache(maxsize=8)
-def train_rows(dataset: Dataset, column: str) -> dict[str, np.ndarray]:
-    """The positions in `dataset.train` of each user's or each item's reviews."""
-    return dict(dataset.train.groupby(column, sort=False).indices)
+@dataclass(frozen=True)
+class Quote:
+    """Words taken verbatim from a real review. `date` is the review's, or empty."""
+
+    review_id: str
+    text: str
+    date: str = ""
+
+
+@per_dataset()
+def evidence_rows(dataset: Dataset, column: str) -> dict[str, np.ndarray]:
+    """The positions in `dataset.evidence` of each user's or each item's reviews."""
+    return dict(dataset.evidence.groupby(column, sort=False).indices)
 
 
 def reviews_by(dataset: Dataset, column: str, name: str) -> pd.DataFrame:
-    """The `train` reviews of one user or one item. Empty for an unknown one."""
-    return dataset.train.iloc[train_rows(dataset, column).get(name, [])]
+    """The evidence from one user or on one item. Empty for an unknown one."""
+    return dataset.evidence.iloc[evidence_rows(dataset, column).get(name, [])]
+
+
+def values_by(dataset: Dataset, column: str, name: str, wanted: str) -> list:
+    """One column of `reviews_by`, many times faster."""
+    rows = evidence_rows(dataset, column).get(name)
+    values = _values(dataset, wanted)
+    return [] if rows is None else [values[row] for row in rows.tolist()]
+
+
+@per_dataset()
+def _values(dataset: Dataset, column: str) -> pd.api.extensions.ExtensionArray:
+    # Selecting a column takes longer than reading a few of its values.
+    return dataset.evidence[column].array
 
 
 def nearest_reviews(dataset: Dataset, item: str, rating: float, count: int) -> pd.DataFrame:
-    """The item's `train` reviews that are closest in stars, the more helpful first."""
+    """The item's reviews that are closest in stars, the more helpful and the newer first."""
     reviews = reviews_by(dataset, "item", item)
     ranked = reviews.assign(gap=(reviews["rating"] - rating).abs().round())
-    return ranked.sort_values(["gap", "helpful_ratio"], ascending=[True, False]).head(count)
+    order = ["gap", "helpful_ratio", "date"]
+    return ranked.sort_values(order, ascending=[True, False, False]).head(count)
 
 
-def quoted_review(dataset: Dataset, item: str, review_id: str) -> pd.Series:
-    positions = train_rows(dataset, "item")[item]
-    ids = dataset.train["review_id"].array
-    return dataset.train.iloc[next(at for at in positions if ids[at] == review_id)]
+def quoted_review(dataset: Dataset, column: str, name: str, review_id: str) -> pd.Series | None:
+    """One of a user's or an item's reviews, if it has one with this id."""
+    reviews = reviews_by(dataset, column, name)
+    found = reviews[reviews["review_id"] == review_id]
+    return None if found.empty else found.iloc[0]
 
 
 def names_of(dataset: Dataset, column: str) -> pd.Series:
     return dataset.user_names if column == "user" else dataset.titles
 
 
-@lru_cache(maxsize=8)
+@per_dataset()
 def listed_names(dataset: Dataset, column: str) -> list[str]:
     """The names of the most reviewed users or items: as many as a menu can hold."""
-    most_reviewed = dataset.train[column].value_counts().index[:LISTED_NAMES]
+    most_reviewed = dataset.evidence[column].value_counts().index[:LISTED_NAMES]
     return names_of(dataset, column)[most_reviewed].tolist()
 
 
-@lru_cache(maxsize=256)
+@per_dataset(256)
 def find_by_name(dataset: Dataset, column: str, typed: str) -> tuple[str, str] | None:
     """The id and name of the user or item with this name, this id, or these words in its name."""
     names = names_of(dataset, column)

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 import regex
 
 from ..data.dataset import Dataset
-from ..generators.interface import Quote
+from ..data.lookup import Quote
 from ..text import sentences, word_tokens
 from .lexicon import Lexicon, load_lexicon
 from .meanings import OPPOSITES, REMOVING, VAGUE, meaning_of

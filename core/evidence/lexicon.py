@@ -61,7 +61,7 @@ class Lexicon:
 
 @lru_cache(maxsize=4)
 def load_lexicon(dataset: Dataset) -> Lexicon:
-    return Lexicon(**STEP.entry(dataset.key).fill(lambda: _fit(dataset.train)).read("words.json"))
+    return Lexicon(**STEP.entry(dataset).fill(lambda: _fit(dataset.train)).read("words.json"))
 
 
 def _fit(train: pd.DataFrame) -> Parts:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..data.dataset import Dataset
-from ..generators.interface import Quote
+from ..data.lookup import Quote
 from ..text import ngrams
 from .lexicon import Lexicon, load_lexicon
 from .meanings import OPPOSITES, meaning_of

@@ -7,9 +7,8 @@ from functools import lru_cache
 import pandas as pd
 
 from ..data.dataset import Dataset
-from ..data.lookup import train_rows
+from ..data.lookup import Quote, evidence_rows
 from ..data.privacy import REMOVED
-from ..generators.interface import Quote
 from ..storage.store import Step
 from ..text import sentences
 from .lexicon import STEP as LEXICON
@@ -67,15 +66,15 @@ def item_sentences(dataset: Dataset, item: str) -> tuple[Sentence, ...]:
 
 def findings(dataset: Dataset, item: str, find: Callable[[Dataset, str], list[dict]]) -> list[dict]:
     """What `find` returns for an item, from the store if the item has many reviews."""
-    if len(train_rows(dataset, "item").get(item, ())) < MIN_REVIEWS_STORED:
+    if len(evidence_rows(dataset.held_out(), "item").get(item, ())) < MIN_REVIEWS_STORED:
         return find(dataset, item)
-    entry = FINDINGS.entry(dataset.key, VERSIONS, item, find.__name__)
+    entry = FINDINGS.entry(dataset, VERSIONS, item, find.__name__)
     return entry.fill(lambda: {"found.json": find(dataset, item)}).read("found.json")
 
 
 def train_values(dataset: Dataset, owner: str, name: str, column: str) -> list:
     """A column of the `train` rows of one user or item (`owner`), without a pass over them all."""
-    rows = train_rows(dataset, owner).get(name)
+    rows = evidence_rows(dataset.held_out(), owner).get(name)
     values = _column(dataset, column)
     return [] if rows is None else [values[row] for row in rows.tolist()]
 

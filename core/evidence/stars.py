@@ -42,7 +42,7 @@ class StarModel:
 
 @lru_cache(maxsize=4)
 def load_star_model(dataset: Dataset) -> StarModel:
-    entry = STEP.entry(dataset.key).fill(lambda: _fit(dataset.train))
+    entry = STEP.entry(dataset).fill(lambda: _fit(dataset.train))
     return StarModel(entry.key, entry.read("weights.json"))
 
 

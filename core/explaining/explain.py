@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
-from ..data.lookup import train_rows
+from ..data.lookup import evidence_rows
 from ..errors import InputError
 from ..generators.catalog import load_generator
 from ..generators.interface import Attributes, Decoding, Quote, Written
@@ -79,7 +79,7 @@ def explanation(
     unknown = [
         f"This {noun} has no reviews to learn from, so the text is written for an unknown {noun}."
         for column, noun in (("user", "reader"), ("item", "product"))
-        if getattr(request, column) not in train_rows(dataset, column)
+        if getattr(request, column) not in evidence_rows(dataset, column)
     ]
     notes = (*unknown, *written.notes)
     return Explanation(

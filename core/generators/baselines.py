@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..data.lookup import train_rows
+from ..data.lookup import evidence_rows
 from ..storage.store import key_of
 from ..text import shorten
 from .interface import Attributes, Decoding, Written
@@ -34,7 +34,11 @@ class Baseline:
         written = []
         for request in requests:
             random = np.random.default_rng(request.seed(draft))
-            own = train_rows(self.dataset, owner).get(getattr(request, owner)) if owner else None
+            own = (
+                evidence_rows(self.dataset.held_out(), owner).get(getattr(request, owner))
+                if owner
+                else None
+            )
             if own is None:
                 row, notes = random.integers(everyone), (NO_MATCH,) if owner else ()
             elif len(same := own[ratings[own].round() == round(request.rating)]):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
+from ..data.lookup import Quote
 from ..storage.store import key_of
 
 Decoding = Literal["best", "greedy"]
@@ -15,12 +16,16 @@ Decoding = Literal["best", "greedy"]
 
 @dataclass(frozen=True)
 class Attributes:
-    """What a text is written from. The user and the item may be unknown to `train`."""
+    """What a text is written from. The user and the item may be unknown.
+
+    `max_words` is set for a recommendation's reason, which is praise alone and has little room.
+    """
 
     user: str
     item: str
     rating: float
     helpful_ratio: float
+    max_words: int | None = None
 
     def seed(self, draft: int) -> int:
         """The same for every position of the sliders, and in every batch."""
@@ -32,14 +37,6 @@ def true_attributes(dataset: Dataset, rows: pd.DataFrame) -> list[Attributes]:
     helpful = rows["helpful_ratio"].fillna(dataset.default_helpful_ratio)
     columns = (rows["user"], rows["item"], rows["rating"], helpful)
     return list(map(Attributes, *(column.tolist() for column in columns)))
-
-
-@dataclass(frozen=True)
-class Quote:
-    """Words taken verbatim from a real `train` review."""
-
-    review_id: str
-    text: str
 
 
 @dataclass(frozen=True)

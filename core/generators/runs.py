@@ -64,7 +64,7 @@ class RunSpec:
 
     def entry(self, dataset: Dataset) -> Entry:
         identity = (self.model, self.settings, self.seed, self.uses_helpful(dataset))
-        return RUNS.entry(dataset.key, self.family.version(self.settings), identity)
+        return RUNS.entry(dataset, self.family.version(self.settings), identity)
 
 
 @dataclass(frozen=True)
@@ -192,7 +192,7 @@ def estimate_seconds(dataset: Dataset, spec: RunSpec, threads: int | None = None
 def scan_runs(dataset: Dataset) -> tuple[list[Run], dict[str, str]]:
     """The finished runs, oldest first, and by id the reason why any other cannot be opened."""
     runs, unreadable = [], {}
-    for entry in RUNS.entries(dataset.key):
+    for entry in RUNS.entries(dataset):
         try:
             runs.append(Run.load(entry))
         except InputError as error:
@@ -205,7 +205,7 @@ def list_runs(dataset: Dataset) -> list[Run]:
 
 
 def run_entry(dataset: Dataset, run_id: str) -> Entry:
-    for entry in RUNS.entries(dataset.key):
+    for entry in RUNS.entries(dataset):
         if entry.key == run_id:
             return entry
     raise InputError(f"{dataset.name} has no run {run_id!r}. `whyrec runs` lists them.")

@@ -94,7 +94,7 @@ def load_ranker(dataset: Dataset) -> Ranker:
     liking = (np.bincount(item, liked) + LIKING_SHRINKAGE * usual) / (counts + LIKING_SHRINKAGE)
     to_items = activity[user] ** -0.5 * (liking * counts**-0.2)[item]
     similar = (
-        STEP.entry(dataset.key)
+        STEP.entry(dataset)
         .fill(lambda: _similar_wording(train, reviews.index[:ITEMS_COMPARED]))
         .read("similar.safetensors")
     )

@@ -9,10 +9,9 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 
 from ..data.dataset import Dataset
-from ..data.lookup import quoted_review
+from ..data.lookup import Quote, quoted_review
 from ..evidence.check import check
 from ..explaining.explain import Explanation
-from ..generators.interface import Quote
 from ..generators.sources import source_info
 
 TEMPLATES = Environment(
@@ -46,7 +45,7 @@ def explanation_card(
         {
             "words": [(word, next(changed)) for word in text.split()],
             "backing": quote,
-            "review": quote and quoted_review(dataset, item, quote.review_id),
+            "review": quote and quoted_review(dataset, "item", item, quote.review_id),
         }
         for text, quote in parts
     ]

@@ -9,13 +9,14 @@ import json
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from filelock import FileLock
 
 from ..errors import InputError
-from .files import home, replacing, write_bytes
+from .files import replacing, write_bytes
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -28,9 +29,16 @@ Parts = Mapping[str, Any]
 
 
 def key_of(*inputs: Any) -> str:
-    """A short digest of JSON values and dataclasses. The order of a dict does not matter."""
-    canonical = json.dumps(inputs, sort_keys=True, default=asdict)
+    """A short digest of JSON values and dataclasses. The order of a dict does not matter.
+
+    Whatever has a `key` of its own, such as a step, an entry or a generator, enters by that key.
+    """
+    canonical = json.dumps(inputs, sort_keys=True, default=_keyed)
     return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+
+
+def _keyed(value: Any) -> Any:
+    return value.key if hasattr(value, "key") else asdict(value)
 
 
 def write_record(path: Path, record: Mapping[str, Any]) -> None:
@@ -110,30 +118,49 @@ class Entry:
         write_record(self.folder / MANIFEST, {"parts": digests})
 
 
+class Owner(Protocol):
+    """The data set that entries are computed from."""
+
+    @property
+    def home(self) -> Path: ...
+    @property
+    def key(self) -> str: ...
+
+
 @dataclass(frozen=True)
 class Step:
-    """A kind of computation. Raise `version` whenever its output changes."""
+    """A kind of computation. Raise `version` whenever its output changes.
+
+    `reads` are the steps whose output it uses. Their keys are part of its own, so a change to
+    one of them can never serve a stale result here.
+    """
 
     kind: str
     version: int
     area: Area = "artifacts"
+    reads: tuple["Step", ...] = ()
 
-    def entry(self, dataset_key: str, *inputs: Any) -> Entry:
-        key = key_of(self.kind, self.version, dataset_key, inputs)
-        return Entry(self._folder(dataset_key) / key)
+    @cached_property
+    def key(self) -> str:
+        return key_of(self.kind, self.version, self.reads)
 
-    def entries(self, dataset_key: str) -> list[Entry]:
-        """Every finished entry of this kind for a data set, oldest first."""
-        manifests = self._folder(dataset_key).glob(f"*/{MANIFEST}")
+    def entry(self, dataset: Owner, *inputs: Any) -> Entry:
+        # Without `reads`, the step has the key that format 1 gave it.
+        key = key_of(self.kind, self.version, dataset.key, inputs, *self.reads)
+        return Entry(self.folder(dataset) / key)
+
+    def entries(self, dataset: Owner, dataset_key: str | None = None) -> list[Entry]:
+        """Every finished entry for a data set, or for another key of its home. Oldest first."""
+        manifests = self.folder(dataset, dataset_key).glob(f"*/{MANIFEST}")
         return sorted((Entry(path.parent) for path in manifests), key=lambda e: e.stored_at)
 
-    def _folder(self, dataset_key: str) -> Path:
-        return dataset_folder(self.area, dataset_key) / self.kind
+    def folder(self, dataset: Owner, dataset_key: str | None = None) -> Path:
+        return dataset_folder(dataset.home, self.area, dataset_key or dataset.key) / self.kind
 
 
-def dataset_folder(area: Area, dataset_key: str) -> Path:
+def dataset_folder(home: Path, area: Area, dataset_key: str) -> Path:
     """The folder that holds everything computed from one data set."""
-    return home() / area / dataset_key
+    return home / area / dataset_key
 
 
 def file_digest(path: Path) -> str:

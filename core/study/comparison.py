@@ -59,7 +59,7 @@ def import_output(dataset: Dataset, table: pd.DataFrame, name: str, true_ratings
     if texts.empty:
         raise InputError("The file has no rows to score.")
     record = {"name": name, "true_ratings": true_ratings}
-    entry = IMPORTS.entry(dataset.key, texts.to_numpy().tolist(), record)
+    entry = IMPORTS.entry(dataset, texts.to_numpy().tolist(), record)
     entry.fill(lambda: {"texts.parquet": texts, "import.json": record})
     return _imported(entry)
 
@@ -82,7 +82,7 @@ def comparable(dataset: Dataset) -> dict[str, Source | Imported]:
             found.append(Source(name + BEST, model, run.id, "best"))
     labels = {run.id: run.variant for run in list_runs(dataset)}
     found += [Source(name, name) for name in BASELINES]
-    found += map(_imported, IMPORTS.entries(dataset.key))
+    found += map(_imported, IMPORTS.entries(dataset))
     named: dict[str, Source | Imported] = {}
     for source in found:
         name = source.name

@@ -11,17 +11,18 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
 from ..generators.baselines import BASELINES, NO_MATCH, OTHER_STARS
+from ..generators.runs import train
 from ..generators.sources import MODELS, NETWORKS, source_info, source_order
 from ..progress import Progress, Update, silent
 from ..ratings.predictor import load_predictor
 from ..storage.store import Entry, Parts
-from .plan import Plan, StudySettings, default_workers, plan_study
+from ..training.cluster import default_workers, run_tasks
+from .plan import Plan, StudySettings, Task, plan_study
 from .protocols import PROTOCOLS, RATINGS, inner_splits, predicted_ratings
 from .results import STUDIES, Study, load_study
 from .scores import Scorer, Statistics
 from .texts import STATISTICS, TEXTS, Source, scored_rows, statistics_of
 from .verdicts import verdicts
-from .workers import run_tasks
 
 
 def run_study(
@@ -33,14 +34,25 @@ def run_study(
 ) -> Study:
     """Test the paper's claims on a prepared data set. Finished steps come from the cache."""
     settings, workers = settings or StudySettings(), workers or default_workers()
+    dataset = dataset.held_out()
     plan = plan_study(dataset, settings, workers)
     trained = all(task.spec.entry(dataset).exists for task in plan.tasks if task.spec)
     if not (trained and _entry(dataset, plan).exists):
-        run_tasks(dataset.name, plan.tasks, workers, scheduler, progress)
+        seconds = [task.seconds for task in plan.tasks]
+        run_tasks(_perform, dataset, plan.tasks, seconds, workers, scheduler, progress)
         progress(Update("Working out the intervals and verdicts", 1.0))
     entry = _entry(dataset, plan).fill(lambda: _gather(dataset, settings, plan))
     entry.touch()
     return load_study(entry)
+
+
+def _perform(dataset: Dataset, task: Task, progress: Progress) -> None:
+    if task.spec:
+        train(dataset, task.spec, progress=progress)
+    if task.source and task.protocol:
+        predicted_ratings(dataset, task.source, task.protocol, task.seed)
+    elif task.source:
+        statistics_of(dataset, task.source, scored_rows(dataset).head(task.rows))
 
 
 def _entry(dataset: Dataset, plan: Plan) -> Entry:
@@ -49,7 +61,7 @@ def _entry(dataset: Dataset, plan: Plan) -> Entry:
     generators = sorted({source.generator(dataset).key for source in written})
     versions = [step.version for step in (TEXTS, STATISTICS, RATINGS)], CHECK_VERSIONS
     inputs = (tasks, plan.left_out, generators, versions, load_predictor(dataset).key)
-    return STUDIES.entry(dataset.key, inputs)
+    return STUDIES.entry(dataset, inputs)
 
 
 def _gather(dataset: Dataset, settings: StudySettings, plan: Plan) -> Parts:

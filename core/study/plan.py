@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import psutil
-
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..generators.runs import RunSpec, estimate_seconds
@@ -62,16 +60,6 @@ class Plan:
         """An estimate that takes only trained runs, not other steps, to be cached."""
         each = [task.seconds for task in self.tasks]
         return 10 + max(sum(each) / workers, max(each))
-
-
-def default_workers() -> int:
-    """One for each core and 3 GB of memory. A GPU is fastest when one step has it alone."""
-    from ..training.hardware import pick_device
-
-    fitting = min(
-        psutil.cpu_count(logical=False) or 1, psutil.virtual_memory().total // 3_000_000_000
-    )
-    return max(1, fitting) if pick_device().type == "cpu" else 1
 
 
 def budget_seconds(text: str) -> float:

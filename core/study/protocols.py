@@ -48,7 +48,7 @@ def predicted_ratings(dataset: Dataset, source: Source, protocol: str, seed: int
         predicted = predict_ratings(made, star_model.weights, ratings, splits, seed)
         return {"ratings.safetensors": {"predicted": predicted}}
 
-    entry = RATINGS.entry(dataset.key, own, others, protocol, seed, star_model.key)
+    entry = RATINGS.entry(dataset, own, others, protocol, seed, star_model.key)
     return entry.fill(compute).read("ratings.safetensors")["predicted"].astype(float)
 
 
@@ -100,7 +100,7 @@ def documents(
 
 
 def _predictor_stars(dataset: Dataset, rows: pd.DataFrame) -> np.ndarray:
-    return load_predictor(dataset).predict(rows["user"].tolist(), rows["item"].tolist())
+    return load_predictor(dataset.held_out()).predict(rows["user"].tolist(), rows["item"].tolist())
 
 
 def _canned(stars: np.ndarray) -> list[str]:

@@ -62,11 +62,11 @@ def load_study(entry: Entry) -> Study:
 
 def list_studies(dataset: Dataset) -> list[Study]:
     """The one last asked for comes first."""
-    return [load_study(entry) for entry in reversed(STUDIES.entries(dataset.key))]
+    return [load_study(entry) for entry in reversed(STUDIES.entries(dataset))]
 
 
 def latest_study(dataset: Dataset) -> Study:
-    if not (entries := STUDIES.entries(dataset.key)):
+    if not (entries := STUDIES.entries(dataset)):
         raise InputError(f"{dataset.name} has no study yet. Run: whyrec study {dataset.name}")
     return load_study(entries[-1])
 

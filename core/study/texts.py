@@ -69,7 +69,7 @@ def texts_of(dataset: Dataset, source: Source, rows: pd.DataFrame, told: Told) -
         return {"texts.parquet": pd.DataFrame(table)}
 
     asked = key_of([list(vars(request).values()) for request in requests])
-    entry = TEXTS.entry(dataset.key, generator.key, source.decoding, asked)
+    entry = TEXTS.entry(dataset, generator.key, source.decoding, asked)
     return entry.fill(compute).read("texts.parquet")
 
 
@@ -93,11 +93,11 @@ def statistics_of(
         return {"table.parquet": extra}
 
     identity = (generator.key, source.decoding, told, rows["review_id"].tolist())
-    return table.join(STATISTICS.entry(dataset.key, identity).fill(compute).read("table.parquet"))
+    return table.join(STATISTICS.entry(dataset, identity).fill(compute).read("table.parquet"))
 
 
 def text_statistics(dataset: Dataset, rows: pd.DataFrame, texts: list[str]) -> pd.DataFrame:
-    entry = STATISTICS.entry(dataset.key, rows["review_id"].tolist(), texts, CHECK_VERSIONS)
+    entry = STATISTICS.entry(dataset, rows["review_id"].tolist(), texts, CHECK_VERSIONS)
     entry.fill(lambda: {"table.parquet": review_statistics(dataset, rows, texts)})
     return entry.read("table.parquet")
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...data.dataset import Dataset
-from ...data.lookup import train_rows
+from ...data.lookup import evidence_rows
 from ...text import shorten
 from ..interface import Attributes
 from .vocabulary import END, Vocabulary
@@ -133,7 +133,7 @@ class Memory:
 
     def _shelf(self, owner: str, name: str) -> Shelf:
         train = self.dataset.train
-        at = train_rows(self.dataset, owner).get(name)
+        at = evidence_rows(self.dataset.held_out(), owner).get(name)
         if at is None:
             nothing = np.zeros(0, dtype=np.int64)
             return Shelf([], self.vocabulary, np.zeros(0), np.zeros(0), nothing, nothing, nothing)

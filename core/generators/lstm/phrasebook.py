@@ -50,7 +50,7 @@ class Phrasebook:
 
 @lru_cache(maxsize=4)
 def load_phrasebook(dataset: Dataset) -> Phrasebook:
-    entry = STEP.entry(dataset.key).fill(lambda: _compile(dataset))
+    entry = STEP.entry(dataset).fill(lambda: _compile(dataset))
     words = entry.read("words.json")
     words["topical"] = frozenset(words["topical"])
     return Phrasebook(entry.read("phrases.safetensors")["known"], **words)

@@ -37,7 +37,7 @@ class NetworkWriter:
         self.key = key_of(run_id, DECODING_VERSION)
         self.decoder = Decoder(model.network)
         self.memory = Memory(dataset, model.vocabulary)
-        self._gate_entry: Entry = GATES.entry(dataset.key, run_id)
+        self._gate_entry: Entry = GATES.entry(dataset, run_id)
 
     def write(
         self, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
