@@ -7,8 +7,8 @@ from typing import Any
 _MODULES = {
     "prepare": "data.prepare",
     "load_dataset": "data.library",
-    "RunSpec": "generators.runs",
-    "train": "generators.runs",
+    "RunSpec": "generators.specs",
+    "train": "generators.specs",
     "explain": "explaining.explain",
     "explain_pairs": "explaining.explain",
     "check": "evidence.check",

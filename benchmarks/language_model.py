@@ -13,8 +13,8 @@ from speed import race
 from transformers import AutoModelForCausalLM
 
 import whyrec
-from whyrec.core.generators.catalog import load_generator
 from whyrec.core.generators.interface import true_attributes
+from whyrec.core.generators.loading import load_generator
 from whyrec.core.generators.pretrained import hub, prompts
 from whyrec.core.generators.pretrained.presets import PretrainedSettings
 from whyrec.core.generators.pretrained.writer import BATCH_SIZE

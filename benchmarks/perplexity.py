@@ -15,7 +15,7 @@ from speed import REPEATS, Trainers, seconds
 
 import whyrec
 from whyrec.core.explaining.explain import requests_for
-from whyrec.core.generators.catalog import load_generator
+from whyrec.core.generators.loading import load_generator
 
 MODEL, TIMED_REVIEWS = "context-word", 500
 

@@ -21,12 +21,12 @@ from whyrec.core.generators.interface import true_attributes
 from whyrec.core.generators.lstm.decoding import Decoder, greedy
 from whyrec.core.generators.lstm.learner import NetworkLearner
 from whyrec.core.generators.lstm.model import GREEDY_ROWS, Model
-from whyrec.core.generators.sources import NETWORKS
 from whyrec.core.metrics import bootstrap
 from whyrec.core.metrics.bleu import bleu, bleu_counts
 from whyrec.core.metrics.readability import readability
 from whyrec.core.ratings import deepconn
 from whyrec.core.study.protocols import documents
+from whyrec.core.study.sources import NETWORKS
 from whyrec.core.study.texts import scored_rows
 from whyrec.core.text import word_tokens
 from whyrec.core.training.hardware import describe

@@ -9,6 +9,10 @@ class InputError(Exception):
     """A problem whose message names the cause and the way out."""
 
 
+class DamagedError(InputError):
+    """A stored file is not what was written."""
+
+
 class NotTrainedError(InputError):
     """A model was asked to write before it was trained."""
 

@@ -10,8 +10,9 @@ from ..core.data.dataset import Dataset
 from ..core.data.library import dataset_names, load_dataset
 from ..core.data.lookup import find_by_name, listed_names
 from ..core.explaining.explain import requests_for
-from ..core.generators.runs import best_run, list_runs
-from ..core.generators.sources import MODELS, NETWORKS, READY_MODELS, source_info
+from ..core.generators.variant import run_label
+from ..core.study.sources import MODELS, NETWORKS, READY_MODELS, source_info
+from ..core.training.runs import best_run, list_runs
 
 ALL_NETWORKS = "all"
 NEW = {"user": "A new reader", "item": "A new product"}
@@ -131,11 +132,7 @@ def pinned_run(dataset: Dataset, model: str) -> str | None:
 def pick_run(dataset: Dataset, model: str) -> str | None:
     """Like `pinned_run`, with a menu when the model was trained in several ways."""
     current = pinned_run(dataset, model)
-    labels = {
-        run.id: f"{source_info(run.spec.source).label} ({run.variant})"
-        for run in list_runs(dataset)
-        if run.spec.model == model
-    }
+    labels = {run.id: run_label(run) for run in list_runs(dataset) if run.spec.model == model}
     if current is None or len(labels) < 2:
         return current
     ids = list(labels)

@@ -5,11 +5,11 @@ import streamlit as st
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.data.reading.tables import read_table
-from ..core.generators.sources import source_info
 from ..core.metrics.catalog import METRICS
 from ..core.reporting import charts, tables
 from ..core.study.comparison import comparable, compare, import_output
 from ..core.study.scores import Scorer
+from ..core.study.sources import source_info
 from . import choices, figures, parts
 from .uploads import uploaded_file
 

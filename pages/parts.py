@@ -10,12 +10,12 @@ from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.errors import InputError, NotTrainedError, explained_failures
 from ..core.explaining.explain import Explanation
-from ..core.generators.runs import RunSpec, estimate_seconds
-from ..core.generators.sources import source_info
+from ..core.generators.specs import RunSpec, estimate_seconds
 from ..core.jobs import queue as jobs
 from ..core.jobs.kinds import submit_training
 from ..core.progress import duration
 from ..core.reporting.cards import explanation_card, stylesheet
+from ..core.study.sources import source_info
 from . import choices
 
 _PAGE_STYLE = """

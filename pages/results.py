@@ -7,12 +7,12 @@ from typing import Any
 import streamlit as st
 
 from ..core.data.dataset import Dataset
-from ..core.generators.sources import NETWORKS, source_info
 from ..core.metrics.catalog import METRICS
 from ..core.reporting import charts, published, tables
 from ..core.reporting.report import report_html
 from ..core.study.protocols import PROTOCOLS
 from ..core.study.results import Study, list_studies
+from ..core.study.sources import NETWORKS, source_info
 from ..core.study.summary import verdict_chart
 from ..core.study.verdicts import HEADLINES, QUESTIONS, Verdict
 from . import choices, figures, study_form

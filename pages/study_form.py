@@ -6,12 +6,12 @@ import streamlit as st
 
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
-from ..core.generators.runs import RunSpec
-from ..core.generators.sources import MODELS, SIZES, TRAINED_MODELS, source_info
+from ..core.generators.specs import RunSpec
 from ..core.jobs import queue as jobs
 from ..core.jobs.kinds import study_job
 from ..core.progress import duration
 from ..core.study.plan import StudySettings, plan_study
+from ..core.study.sources import MODELS, SIZES, TRAINED_MODELS, source_info
 from ..core.training.cluster import default_workers
 from . import parts
 

@@ -8,13 +8,15 @@ import streamlit as st
 
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
-from ..core.generators.runs import Run, RunSpec, estimate_seconds, run_entry, scan_runs
-from ..core.generators.sources import NETWORKS, TRAINED_MODELS, source_info
+from ..core.generators.specs import RunSpec, estimate_seconds
+from ..core.generators.variant import Variant
 from ..core.jobs import queue as jobs
 from ..core.jobs.kinds import submit_training
 from ..core.progress import duration
 from ..core.settings import assignments
 from ..core.study.results import deletion_warning
+from ..core.study.sources import NETWORKS, TRAINED_MODELS, source_info
+from ..core.training.runs import Run, run_entry, scan_runs
 from . import choices, parts, study_form
 
 _ENDINGS = {
@@ -128,7 +130,7 @@ def _finished_runs(dataset: Dataset) -> None:
 
 
 def _finished_run(dataset: Dataset, run: Run) -> None:
-    name = f"{source_info(run.spec.source).label} ({run.spec.size})"
+    name = f"{source_info(Variant.of(run.spec).name).label} ({run.spec.size})"
     title = f"{name}: loss {run.validate_loss:.3f}, trained in {duration(run.seconds)}"
     details = st.expander(title, key=f"run-{run.id}", on_change="rerun")
     if details.open:

@@ -6,10 +6,10 @@ import streamlit as st
 from ..core.data.dataset import Dataset
 from ..core.data.lookup import nearest_reviews
 from ..core.explaining.explain import explanation, requests_for
-from ..core.generators.catalog import load_generator
 from ..core.generators.interface import Attending, Decoding, Streaming
-from ..core.generators.sources import NETWORKS
+from ..core.generators.loading import load_generator
 from ..core.reporting.cards import attention_card, draft_card, review_cards
+from ..core.study.sources import NETWORKS
 from . import choices, parts
 
 

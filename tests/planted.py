@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import whyrec
-from whyrec.core.generators.sources import READY_MODELS
+from whyrec.core.study.sources import READY_MODELS
 
 PARTS = ("strap", "handle")
 NOUNS = ("bag", "kettle", "guitar")

@@ -7,7 +7,7 @@ import pytest
 from planted import DETAIL, NOUNS, OPINIONS, PARTS, trained
 
 import whyrec
-from whyrec.core.generators.sources import MODELS, NETWORKS
+from whyrec.core.study.sources import MODELS, NETWORKS
 
 CASES = [(model, "best") for model in MODELS] + [(model, "greedy") for model in NETWORKS]
 

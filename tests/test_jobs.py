@@ -6,9 +6,9 @@ import psutil
 import pytest
 from planted import planted_dataset, tiny_spec
 
-from whyrec.core.generators.runs import list_runs
 from whyrec.core.jobs import queue as jobs
 from whyrec.core.jobs.kinds import submit_training, training_job
+from whyrec.core.training.runs import list_runs
 
 
 def workers():

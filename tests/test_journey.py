@@ -15,8 +15,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from whyrec.core.data.demo import simulate
-from whyrec.core.generators.sources import NETWORKS, source_info
 from whyrec.core.metrics.tone import polarity
+from whyrec.core.study.sources import NETWORKS, source_info
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="needs Chromium; set CI=true")
 CHECKOUT = Path(__file__).parent.parent

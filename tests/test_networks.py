@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from planted import TINY, planted_dataset, trained
 
 import whyrec
-from whyrec.core.generators.catalog import load_generator
 from whyrec.core.generators.copying import long_runs
 from whyrec.core.generators.interface import Attributes, true_attributes
+from whyrec.core.generators.loading import load_generator
 from whyrec.core.generators.lstm.conditions import IdTables
 from whyrec.core.generators.lstm.decoding import Decoder, greedy
 from whyrec.core.generators.lstm.dropout import Dropout
@@ -22,16 +22,17 @@ from whyrec.core.generators.lstm.model import Model
 from whyrec.core.generators.lstm.optimizers import RMSPROP_DECAY, RowRMSprop
 from whyrec.core.generators.lstm.presets import NetworkSettings
 from whyrec.core.generators.lstm.vocabulary import END, Vocabulary, restored
-from whyrec.core.generators.sources import NETWORKS
+from whyrec.core.generators.registry import generator_info
 from whyrec.core.metrics.statistics import has_loop
 from whyrec.core.metrics.tone import polarity
+from whyrec.core.study.sources import NETWORKS
 from whyrec.core.text import sentences, shorten, word_tokens
 
 
 def untrained(name, dataset):
     torch.manual_seed(0)
     settings = NetworkSettings(16, 2, 0 if "char" in name else 12, 4, min_count=1, init_range=0.8)
-    model = Model.untrained(name, settings, True, dataset.train)
+    model = Model.untrained(generator_info(name).network, settings, True, dataset.train)
     model.network.eval()
     return model
 

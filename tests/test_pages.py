@@ -10,9 +10,9 @@ from streamlit.testing.v1 import AppTest
 
 import whyrec
 from whyrec.core.access import READ_ONLY_VARIABLE, decide_access, read_only
-from whyrec.core.generators.sources import NETWORKS
 from whyrec.core.jobs import queue as jobs
 from whyrec.core.reporting.cards import table_html
+from whyrec.core.study.sources import NETWORKS
 from whyrec.core.study.verdicts import HEADLINES
 
 PAGES = ["overview", "try_it", "recommend", "results", "data", "train", "compare"]

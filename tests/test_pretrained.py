@@ -9,9 +9,9 @@ from planted import planted_dataset, planted_reviews, tiny_language_model, train
 
 import whyrec
 from whyrec.core.cli import main
-from whyrec.core.generators.catalog import load_generator
 from whyrec.core.generators.copying import long_runs
 from whyrec.core.generators.interface import Attributes
+from whyrec.core.generators.loading import load_generator
 from whyrec.core.generators.pretrained import hub
 from whyrec.core.generators.pretrained.presets import PretrainedSettings
 from whyrec.core.generators.pretrained.prompts import context_of, examples_from

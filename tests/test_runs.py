@@ -11,9 +11,9 @@ from planted import planted_dataset, planted_reviews, tiny_spec
 
 import whyrec
 from whyrec.core.errors import InputError, NotTrainedError, explained_failures
-from whyrec.core.generators.runs import best_run, list_runs, scan_runs
 from whyrec.core.progress import Stopped
 from whyrec.core.storage.store import Step, key_of
+from whyrec.core.training.runs import best_run, list_runs, scan_runs
 
 pytestmark = pytest.mark.usefixtures("empty_home")
 SPEC = tiny_spec("attention-word", epochs=3, dropout=0.2)

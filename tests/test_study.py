@@ -9,6 +9,7 @@ from planted import planted_dataset
 
 import whyrec
 from whyrec.core.errors import InputError
+from whyrec.core.generators.variant import Variant
 from whyrec.core.progress import Stopped
 from whyrec.core.study.plan import plan_study
 
@@ -56,7 +57,10 @@ def test_a_budget_leaves_models_out_and_says_which(empty_home):
     budget = plan_study(demo, whyrec.StudySettings(), 1).seconds(1) / 3
     plan = plan_study(demo, whyrec.StudySettings(budget_seconds=budget), 1)
     assert plan.seconds(1) <= budget
-    assert len(plan.left_out) + len({task.spec.source for task in plan.tasks if task.spec}) >= 12
+    assert (
+        len(plan.left_out) + len({Variant.of(task.spec).name for task in plan.tasks if task.spec})
+        >= 12
+    )
     assert "did not fit the budget" in plan.left_out[0]
     with pytest.raises(InputError, match="smallest study takes"):
         plan_study(demo, whyrec.StudySettings(budget_seconds=1), 1)

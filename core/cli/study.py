@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..generators.sources import NETWORKS
+from ..study.sources import NETWORKS
 from .output import OUT_FILE, json_option, progress_printer, show
 from .train import size_option
 

@@ -3,9 +3,10 @@
 import click
 
 from ..errors import InputError
-from ..generators.sources import MODELS, READY_MODELS, SIZES
+from ..generators.variant import run_summary
 from ..progress import duration
 from ..settings import assignments
+from ..study.sources import MODELS, READY_MODELS, SIZES
 from .output import json_option, progress_printer, require_consent, show
 
 size_option = click.option("--size", type=click.Choice(SIZES), default="quick", show_default=True)
@@ -39,9 +40,10 @@ def train(
 ) -> None:
     """Train a generator on the data set NAME. A stopped run goes on from its checkpoint."""
     from ..data.library import load_dataset
-    from ..generators.catalog import load_generator
-    from ..generators.runs import Run, RunSpec
+    from ..generators.loading import load_generator
+    from ..generators.specs import RunSpec
     from ..jobs.kinds import perform_now, training_job
+    from ..training.runs import open_run
 
     dataset = load_dataset(name)
     if model in READY_MODELS:
@@ -59,10 +61,10 @@ def train(
             hub.download(spec.settings)
     entry = spec.entry(dataset)
     perform_now(training_job(dataset, spec, device), entry, progress_printer())
-    run = Run.load(entry)
+    run = open_run(dataset, entry)
     outcome = "was already trained" if cached else f"took {duration(run.seconds)} on {run.device}"
     text = f"Run {run.id} ({model}) {outcome}. Its loss on validate is {run.validate_loss:.3f}."
-    show({**run.summary(), "cached": cached, "settings": run.settings}, as_json, text)
+    show({**run_summary(run), "cached": cached, "settings": run.settings}, as_json, text)
 
 
 @click.command()
@@ -74,8 +76,8 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
     import pandas as pd
 
     from ..data.library import dataset_names, load_dataset
-    from ..generators.runs import run_entry, scan_runs
     from ..study.results import deletion_warning
+    from ..training.runs import run_entry, scan_runs
 
     rows = []
     for dataset in map(load_dataset, dataset_names()):
@@ -85,7 +87,7 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
             run_entry(dataset, doomed).delete()
             show({"deleted": doomed}, as_json, f"Deleted run {doomed}.")
             return
-        rows += [{"dataset": dataset.name, **run.summary()} for run in finished]
+        rows += [{"dataset": dataset.name, **run_summary(run)} for run in finished]
         for problem in unreadable.values():
             click.echo(problem, err=True)
     if doomed:

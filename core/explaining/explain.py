@@ -10,8 +10,8 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..data.lookup import evidence_rows
 from ..errors import InputError
-from ..generators.catalog import load_generator
 from ..generators.interface import Attributes, Decoding, Quote, Written
+from ..generators.loading import load_generator
 from ..ratings.predictor import load_predictor
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,7 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..data.lookup import Quote
 from ..storage.store import key_of
-
-Decoding = Literal["best", "greedy"]
+from .description import Decoding
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,7 @@ class Attributes:
     """What a text is written from. The user and the item may be unknown.
 
     `max_words` is set for a recommendation's reason, which is praise alone and has little room.
+    `temperature` is for decoding `sample`.
     """
 
     user: str
@@ -26,6 +26,7 @@ class Attributes:
     rating: float
     helpful_ratio: float
     max_words: int | None = None
+    temperature: float = 1.0
 
     def seed(self, draft: int) -> int:
         """The same for every position of the sliders, and in every batch."""
@@ -82,5 +83,5 @@ class Attending(Protocol):
 class Predicting(Protocol):
     """A generator that gives real text a probability, and so has a perplexity."""
 
-    def surprise(self, rows: pd.DataFrame, decoding: Decoding) -> tuple[np.ndarray, np.ndarray]:
-        """For each real review: its negative log probability in nats, and its tokens."""
+    def negative_log_likelihood(self, rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """For each real review, in nats, and its tokens. Decoding `sample` draws from the same."""

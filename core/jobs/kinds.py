@@ -6,16 +6,17 @@ from ..data.dataset import Dataset
 from ..data.library import load_dataset
 from ..errors import InputError
 from ..explaining.explain import explain
-from ..generators.runs import RunSpec, train
-from ..generators.sources import NETWORKS, source_info
+from ..generators.specs import RunSpec, train
+from ..generators.variant import Variant
 from ..progress import Progress, Stopped, silent
 from ..storage.store import Entry, key_of
 from ..study.plan import StudySettings
+from ..study.sources import NETWORKS, source_info
 from . import queue as jobs
 
 
 def training_job(dataset: Dataset, spec: RunSpec, device: str | None = None) -> jobs.Job:
-    label = f"{source_info(spec.source).label} ({spec.size})"
+    label = f"{source_info(Variant.of(spec).name).label} ({spec.size})"
     arguments = {"spec": asdict(spec), "device": device}
     return jobs.Job(spec.entry(dataset).key, "train", label, dataset.name, dataset.key, arguments)
 

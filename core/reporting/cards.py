@@ -12,7 +12,7 @@ from ..data.dataset import Dataset
 from ..data.lookup import Quote, quoted_review
 from ..evidence.check import check
 from ..explaining.explain import Explanation
-from ..generators.sources import source_info
+from ..study.sources import source_info
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True

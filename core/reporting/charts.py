@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..generators.sources import BEST, NO_HELPFUL, source_info
 from ..metrics.catalog import METRICS, READABILITY_NAMES
+from ..study.sources import BEST, NO_HELPFUL, source_info
 
 BINS = 16
 _INK = "#888888"

@@ -9,11 +9,11 @@ from plotly.offline import get_plotlyjs
 from ..data.dataset import Dataset
 from ..data.lookup import find_by_name, listed_names
 from ..explaining.explain import explain
-from ..generators.runs import list_runs
-from ..generators.sources import NETWORKS, source_info
 from ..metrics.catalog import METRICS, READABILITY_NAMES
 from ..study.results import Study
+from ..study.sources import NETWORKS, source_info
 from ..study.summary import advice, verdict_chart
+from ..training.runs import list_runs
 from . import charts, published
 from .cards import TEMPLATES, explanation_card, stylesheet, table_html
 from .tables import study_tables

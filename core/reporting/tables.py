@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
-from ..generators.sources import source_info
 from ..metrics.catalog import METRICS
 from ..metrics.readability import READABILITY
 from ..study.protocols import PROTOCOLS
 from ..study.results import Study
+from ..study.sources import source_info
 from .charts import bin_edges, bin_of
 
 EXAMPLE_ROWS = 200

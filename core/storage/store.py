@@ -15,7 +15,7 @@ from typing import Any, Literal, Protocol
 
 from filelock import FileLock
 
-from ..errors import InputError
+from ..errors import DamagedError, InputError
 from .files import replacing, write_bytes
 
 FORMAT_VERSION = 1
@@ -52,7 +52,7 @@ def read_record(path: Path) -> dict[str, Any]:
         record = json.loads(path.read_bytes())
         is_newer = record.pop("format") > FORMAT_VERSION
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is damaged. Delete it and run the step again.") from error
+        raise DamagedError(f"{path} is damaged. Delete it and run the step again.") from error
     if is_newer:
         raise InputError(f"{path} was written by a newer whyrec. Upgrade whyrec to open it.")
     return dict(record)
@@ -69,12 +69,22 @@ class Entry:
         return self.folder.name
 
     @property
+    def dataset_key(self) -> str:
+        return self.folder.parent.parent.name
+
+    @property
     def exists(self) -> bool:
         return (self.folder / MANIFEST).exists()
 
     @property
     def stored_at(self) -> int:
         return (self.folder / MANIFEST).stat().st_mtime_ns
+
+    @property
+    def file_states(self) -> tuple[tuple[int, int], ...]:
+        """Changes whenever one of its files does."""
+        states = (path.stat() for path in sorted(self.folder.glob("[!.]*.*")))
+        return tuple((state.st_mtime_ns, state.st_size) for state in states)
 
     @property
     def lock(self) -> FileLock:
@@ -92,14 +102,19 @@ class Entry:
 
     def read(self, name: str) -> Any:
         """Load one part, checked against the digest that it was stored with."""
-        path = self.folder / name
-        expected = read_record(self.folder / MANIFEST)["parts"].get(name)
-        if not path.exists() or file_digest(path) != expected:
-            raise InputError(
-                f"{path} is damaged. Delete the folder {self.folder} and run the step again; "
-                "nothing else is affected."
-            )
-        return _load(path)
+        self.verify(name)
+        return _load(self.folder / name)
+
+    def verify(self, *names: str) -> None:
+        """Raise DamagedError unless these parts, or else all, are as they were stored."""
+        digests = read_record(self.folder / MANIFEST)["parts"]
+        for name in names or digests:
+            path = self.folder / name
+            if not path.exists() or file_digest(path) != digests.get(name):
+                raise DamagedError(
+                    f"{path} is damaged. Delete the folder {self.folder} and run the step again; "
+                    "nothing else is affected."
+                )
 
     def touch(self) -> None:
         """Make this the newest entry of its step."""

@@ -10,12 +10,13 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..generators.baselines import BASELINES
-from ..generators.runs import list_runs
-from ..generators.sources import BEST, NETWORKS, READY_MODELS, source_info
+from ..generators.variant import Variant
 from ..metrics.catalog import METRICS, text_metrics
 from ..reporting.tables import with_interval
 from ..storage.store import Entry, Step
+from ..training.runs import list_runs
 from .scores import Scorer
+from .sources import BEST, NETWORKS, READY_MODELS, source_info
 from .texts import HUMAN, Source, scored_rows, statistics_of, text_statistics
 
 IMPORTS = Step("imports", version=1)
@@ -76,11 +77,11 @@ def comparable(dataset: Dataset) -> dict[str, Source | Imported]:
     """Everything that can be compared, by a name that no other has."""
     found: list[Source | Imported] = [Source(name, name) for name in READY_MODELS]
     for run in list_runs(dataset):
-        name, model = run.spec.source, run.spec.model
+        name, model = Variant.of(run.spec).name, run.spec.model
         found.append(Source(name, model, run.id))
         if model in NETWORKS:
             found.append(Source(name + BEST, model, run.id, "best"))
-    labels = {run.id: run.variant for run in list_runs(dataset)}
+    labels = {run.id: run.id[:4] for run in list_runs(dataset)}
     found += [Source(name, name) for name in BASELINES]
     found += map(_imported, IMPORTS.entries(dataset))
     named: dict[str, Source | Imported] = {}

@@ -11,8 +11,8 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
 from ..generators.baselines import BASELINES, NO_MATCH, OTHER_STARS
-from ..generators.runs import train
-from ..generators.sources import MODELS, NETWORKS, source_info, source_order
+from ..generators.specs import train
+from ..generators.variant import Variant
 from ..progress import Progress, Update, silent
 from ..ratings.predictor import load_predictor
 from ..storage.store import Entry, Parts
@@ -21,6 +21,7 @@ from .plan import Plan, StudySettings, Task, plan_study
 from .protocols import PROTOCOLS, RATINGS, inner_splits, predicted_ratings
 from .results import STUDIES, Study, load_study
 from .scores import Scorer, Statistics
+from .sources import MODELS, NETWORKS, source_info, source_order
 from .texts import STATISTICS, TEXTS, Source, scored_rows, statistics_of
 from .verdicts import verdicts
 
@@ -88,7 +89,9 @@ def _gather(dataset: Dataset, settings: StudySettings, plan: Plan) -> Parts:
             for (name, protocol), seeds in predictions.items()
         }
     )
-    runs = {task.spec.source: task.spec.entry(dataset).key for task in plan.tasks if task.spec}
+    runs = {
+        Variant.of(task.spec).name: task.spec.entry(dataset).key for task in plan.tasks if task.spec
+    }
     return {
         "scores.parquet": scorer.table(),
         "reviews.parquet": pd.concat(table.assign(source=s) for s, table in statistics.items()),

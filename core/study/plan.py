@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..generators.runs import RunSpec, estimate_seconds
-from ..generators.sources import BEST, MODELS, NETWORKS, READY_MODELS, source_info
+from ..generators.specs import RunSpec, estimate_seconds
+from ..generators.variant import Variant
 from ..progress import duration
 from .protocols import MIN_PAIRS, PROTOCOLS
+from .sources import BEST, MODELS, NETWORKS, READY_MODELS, source_info
 from .texts import HUMAN, Source, scored_rows
 
 # Generators that take a noticeable time for each text are measured on a sample.
@@ -112,7 +113,7 @@ def _model_tasks(
     if model in READY_MODELS:
         return _source_tasks(Source(model, model), size, rows, seeds, plan)
     spec = RunSpec(model, size, helpful=helpful)
-    source = Source(spec.source, model, spec.entry(dataset).key)
+    source = Source(Variant.of(spec).name, model, spec.entry(dataset).key)
     training = Task(estimate_seconds(dataset, spec, threads=1))
     tasks = [training, *_source_tasks(source, size, rows, seeds, plan)]
     return [replace(task, spec=spec) for task in tasks]

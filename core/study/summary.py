@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from ..generators.sources import BEST, MODELS, NETWORKS, NO_HELPFUL, source_info
 from ..metrics.catalog import METRICS
 from ..reporting import charts
 from .results import Study
+from .sources import BEST, MODELS, NETWORKS, NO_HELPFUL, source_info
 from .verdicts import Verdict
 
 # To be advised, a generator needs this share of its sentences backed by a real review.

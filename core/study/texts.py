@@ -12,13 +12,13 @@ from ..errors import InputError
 from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
 from ..explaining.explain import requests_for
 from ..generators.baselines import BASELINES, Baseline
-from ..generators.catalog import load_generator
 from ..generators.interface import Attributes, Decoding, Generator, Predicting, true_attributes
-from ..generators.sources import NETWORKS
+from ..generators.loading import load_generator
 from ..metrics.bleu import bleu_counts
 from ..metrics.catalog import SWAPPED_COUNTS
 from ..metrics.statistics import review_statistics
 from ..storage.store import Parts, Step, key_of
+from .sources import NETWORKS
 
 TEXTS = Step("texts", version=1)
 STATISTICS = Step("statistics", version=1)
@@ -85,7 +85,7 @@ def statistics_of(
     assert isinstance(generator, Predicting)
 
     def compute() -> Parts:
-        nats, tokens = generator.surprise(rows, source.decoding)
+        nats, tokens = generator.negative_log_likelihood(rows)
         extra = pd.DataFrame({f"{source.model.partition('-')[2]}_nats": nats, "tokens": tokens})
         if told == "true" and source.decoding == "greedy":
             swapped = texts_of(dataset, source, rows, "swapped")["text"].tolist()

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 
 from ..generators.baselines import BASELINES
-from ..generators.sources import NO_HELPFUL, source_info
 from ..metrics.bootstrap import Estimate
 from ..metrics.catalog import METRICS
 from ..metrics.readability import READABILITY
 from .scores import Scorer
+from .sources import NO_HELPFUL, source_info
 
 Answer = Literal["yes", "no", "no clear difference", "not measured"]
 # Reading levels count as alike within this many standard deviations of people's: a small effect.

@@ -34,7 +34,7 @@ class Learner(Protocol):
     def learn(self, rows: np.ndarray, step: int) -> float:
         """Update the weights from one batch, and return its loss."""
 
-    def review(self) -> dict[str, Any]:
+    def validate(self) -> dict[str, Any]:
         """The "validate_loss" of the current weights, and any "samples" of their writing."""
 
 
@@ -85,17 +85,18 @@ def run_training(learner: Learner, options: TrainingOptions) -> History:
         batches = batches_of_similar_length(learner.lengths, learner.settings.batch_size, random)
         batches = batches[: total - epoch * per_epoch]
         for position, rows in enumerate(batches[done:], done + 1):
-            torch.manual_seed(options.seed << 32 | history.step)
+            # The CPU's generator reads only the low 32 bits of its seed.
+            torch.manual_seed((options.seed * 0x9E3779B1 + history.step) % 2**32)
             history.loss_sum += _finite(learner.learn(rows, history.step))
             history.step += 1
             history.seconds = time.monotonic() - started_at
             if ends_epoch := position == len(batches):
-                review = learner.review()
-                if _finite(review["validate_loss"]) < history.best_loss:
+                validation = learner.validate()
+                if _finite(validation["validate_loss"]) < history.best_loss:
                     best = {name: w.detach().clone() for name, w in learner.weights.items()}
                 train_loss, history.loss_sum = history.loss_sum / len(batches), 0.0
                 summary = {"epoch": epoch + 1, "train_loss": train_loss, "seconds": history.seconds}
-                history.epochs.append(summary | review)
+                history.epochs.append(summary | validation)
             if ends_epoch or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                 checkpoint()
                 saved_at = time.monotonic()
@@ -140,7 +141,7 @@ def _finite(loss: float) -> float:
     if not math.isfinite(loss):
         raise InputError(
             "Training broke down: the loss is not a number. Nothing else was changed. "
-            "Train again with a lower learning rate, such as --set learning_rate=0.001."
+            "Train again with a lower learning rate, such as the setting learning_rate=0.001."
         )
     return loss
 

@@ -27,7 +27,7 @@ class NetworkLearner:
         self.optimizers = optimizers_for(model.network)
         self.train = model.corpus(dataset, dataset.train)
         self.lengths = self.train.lengths
-        self.validate = model.corpus(dataset, dataset.validate.head(VALIDATE_ROWS))
+        self.validation = model.corpus(dataset, dataset.validate.head(VALIDATE_ROWS))
         self.batches_per_epoch, self.total_batches = batch_counts(self.settings, len(self.train))
         (example,) = true_attributes(dataset, dataset.train.head(1))
         self.examples = [replace(example, rating=stars) for stars in (1, 5)]
@@ -49,9 +49,9 @@ class NetworkLearner:
             optimizer.zero_grad()
         return total_loss.item() / len(batch.targets)
 
-    def review(self) -> dict[str, Any]:
+    def validate(self) -> dict[str, Any]:
         self.model.network.eval()
-        probabilities, _ = self.model.predictions(self.validate)
+        probabilities, _ = self.model.predictions(self.validation)
         texts = self.model.write_greedily(Decoder(self.model.network), self.examples)
         return {
             "validate_loss": float(-np.log(probabilities).mean()),

@@ -12,6 +12,7 @@ from torch import Tensor
 from ...data.dataset import Dataset, short_texts
 from ...storage.store import Entry
 from ...training.hardware import mixed_precision
+from ..description import Network
 from ..interface import Attributes, true_attributes
 from .architectures import ARCHITECTURES, LSTMGenerator
 from .batches import Batch, Corpus
@@ -25,29 +26,29 @@ GREEDY_ROWS = 512
 
 @dataclass(frozen=True)
 class Model:
-    name: str
+    kind: Network
     network: LSTMGenerator
     vocabulary: Vocabulary
     ids: IdTables
 
     @classmethod
     def untrained(
-        cls, name: str, settings: NetworkSettings, helpful: bool, train: pd.DataFrame
+        cls, kind: Network, settings: NetworkSettings, helpful: bool, train: pd.DataFrame
     ) -> "Model":
         texts = short_texts(train)
-        if name.endswith("word"):
+        if kind.unit == "word":
             vocabulary = Vocabulary.of_words(texts, settings.min_count, settings.extra_words)
         else:
             vocabulary = Vocabulary.of_characters(texts)
         ids = IdTables.of(train, settings.min_user_reviews)
-        return cls._build(name, settings, helpful, vocabulary, ids)
+        return cls._build(kind, settings, helpful, vocabulary, ids)
 
     @classmethod
-    def load(cls, entry: Entry) -> "Model":
+    def load(cls, kind: Network, entry: Entry) -> "Model":
         stored = entry.read("model.json")
         vocabulary, ids = Vocabulary(**stored["vocabulary"]), IdTables(**stored["ids"])
         settings = NetworkSettings(**stored["settings"])
-        model = cls._build(stored["name"], settings, stored["helpful"], vocabulary, ids)
+        model = cls._build(kind, settings, stored["helpful"], vocabulary, ids)
         weights = entry.read("weights.safetensors")
         for name, weight in model.network.named_parameters():
             weight.data = torch.from_numpy(weights[name])
@@ -57,21 +58,20 @@ class Model:
     @classmethod
     def _build(
         cls,
-        name: str,
+        kind: Network,
         settings: NetworkSettings,
         helpful: bool,
         vocabulary: Vocabulary,
         ids: IdTables,
     ) -> "Model":
-        network = ARCHITECTURES[name.partition("-")[0]](settings, len(vocabulary), ids, helpful)
-        return cls(name, network, vocabulary, ids)
+        network = ARCHITECTURES[kind.architecture](settings, len(vocabulary), ids, helpful)
+        return cls(kind, network, vocabulary, ids)
 
     def parts(self) -> dict[str, Any]:
         weights = self.network.named_parameters()
         return {
             "weights.safetensors": {name: w.detach().cpu().numpy() for name, w in weights},
             "model.json": {
-                "name": self.name,
                 "settings": asdict(self.network.settings),
                 "helpful": self.network.helpful,
                 "vocabulary": asdict(self.vocabulary),

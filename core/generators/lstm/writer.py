@@ -17,7 +17,7 @@ from .architectures import AttentionGenerator
 from .decoding import Decoder
 from .drafting import write_drafts
 from .editing import Editor
-from .gate import Gate, Observed
+from .gate import Gate
 from .memory import Memory
 from .model import Model
 from .vocabulary import END, split
@@ -57,21 +57,16 @@ class NetworkWriter:
                 texts[request] = self.editor.compose(own, request, draft)
         return [Written(texts[r], notes=() if texts[r] else (NOTHING_WHOLE,)) for r in requests]
 
-    def surprise(self, rows: pd.DataFrame, decoding: Decoding) -> tuple[np.ndarray, np.ndarray]:
-        if decoding == "greedy":
-            corpus = self.model.corpus(self.dataset, rows)
-            losses, lengths = -np.log(self.model.predictions(corpus)[0]), corpus.lengths
-        else:
-            observed = Observed.of(self.model, self.dataset, rows)
-            losses = self.gate.losses(observed.features, observed.probabilities).numpy()
-            lengths = observed.lengths
+    def negative_log_likelihood(self, rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        corpus = self.model.corpus(self.dataset, rows)
+        losses, lengths = -np.log(self.model.predictions(corpus)[0]), corpus.lengths
         return np.add.reduceat(losses.astype(float), np.cumsum(lengths) - lengths), lengths
 
     @torch.inference_mode()
     def attention(self, text: str, request: Attributes) -> pd.DataFrame:
         network, vocabulary = self.model.network, self.model.vocabulary
         if not isinstance(network, AttentionGenerator):
-            raise InputError(f"{self.model.name} has no attention. Choose an attention model.")
+            raise InputError("This network has no attention. Choose an attention model.")
         tokens = torch.tensor([END, *vocabulary.encode(text)[:-2]], device=self.model.device)
         attributes = network.encode(self.model.ids.encode([request]).to(self.model.device))
         weights = network.attention(network.hidden_states(tokens[:, None], attributes), attributes)

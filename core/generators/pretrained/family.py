@@ -1,13 +1,16 @@
 """Tuning and loading the language model, as `runs` asks for it."""
 
+from pathlib import Path
+
 import torch
 
 from ...data.dataset import Dataset
 from ...errors import InputError
 from ...storage.store import Parts
+from ...training.downloads import Pinned
 from ...training.hardware import pick_device
 from ...training.loop import History, TrainingOptions, assign_weights, run_training
-from ..runs import Run, RunSpec
+from ...training.runs import Run
 from . import hub
 from .language_model import LanguageModel
 from .learner import PretrainedLearner
@@ -17,7 +20,7 @@ from .writer import PretrainedWriter
 _OPERATIONS_PER_EXAMPLE = 3.5e11
 
 
-def preset(model: str, size: str) -> PretrainedSettings:
+def preset(size: str) -> PretrainedSettings:
     return PRESETS[size]
 
 
@@ -26,21 +29,29 @@ def version(settings: PretrainedSettings) -> tuple[int, str]:
     return 1, hub.identity(settings)
 
 
-def training_operations(dataset: Dataset, spec: RunSpec) -> float:
-    examples = min(spec.settings.examples, len(dataset.train))
-    return _OPERATIONS_PER_EXAMPLE * examples * spec.settings.epochs
+def downloads(settings: PretrainedSettings) -> tuple[Pinned, ...]:
+    return (
+        () if Path(settings.base).is_dir() else (Pinned(settings.base, settings.hub_revision, 0),)
+    )
 
 
-def fit(dataset: Dataset, spec: RunSpec, options: TrainingOptions) -> tuple[Parts, History]:
-    torch.manual_seed(spec.seed)
-    model = LanguageModel.load(spec.settings, options.device)
+def training_operations(dataset: Dataset, settings: PretrainedSettings) -> float:
+    examples = min(settings.examples, len(dataset.train))
+    return _OPERATIONS_PER_EXAMPLE * examples * settings.epochs
+
+
+def fit(
+    dataset: Dataset, settings: PretrainedSettings, helpful: bool, options: TrainingOptions
+) -> tuple[Parts, History]:
+    torch.manual_seed(options.seed)
+    model = LanguageModel.load(settings, options.device)
     if options.device.type == "cpu":
         # Fused attention has a slow backward pass there.
         model.network.set_attn_implementation("eager")
-    learner = PretrainedLearner(model, dataset, spec.settings, spec.uses_helpful(dataset))
+    learner = PretrainedLearner(model, dataset, settings, helpful)
     history = run_training(learner, options)
     weights = {name: w.detach().float().cpu().numpy() for name, w in model.tuned_weights.items()}
-    base = hub.identity(spec.settings)
+    base = hub.identity(settings)
     return {"weights.safetensors": weights, "base.json": base}, history
 
 

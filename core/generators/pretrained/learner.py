@@ -31,7 +31,7 @@ class PretrainedLearner:
         self.train = self._encoded(
             examples_from(dataset, dataset.train, settings.examples, helpful)
         )
-        self.validate = self._encoded(
+        self.validation = self._encoded(
             examples_from(dataset, dataset.validate, VALIDATE_EXAMPLES, helpful)
         )
         self.lengths = np.array([len(ids) for ids, _ in self.train])
@@ -49,8 +49,8 @@ class PretrainedLearner:
         return loss.item()
 
     @torch.no_grad()
-    def review(self) -> dict[str, Any]:
-        losses = torch.cat([self._losses([example]) for example in self.validate])
+    def validate(self) -> dict[str, Any]:
+        losses = torch.cat([self._losses([example]) for example in self.validation])
         return {"validate_loss": losses.mean().item()}
 
     def _encoded(self, examples: Sequence[Example]) -> list[tuple[list[int], int]]:
