@@ -1,0 +1,1 @@
+"""Reading opinions from reviews: topics, counts and the check."""
