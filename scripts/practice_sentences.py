@@ -1,4 +1,4 @@
-"""Labelled practice sentences, drawn afresh for each epoch from `practice_sentences.toml`."""
+"""Model-written sentences to train on, in the layout of the labelled reviews."""
 
 import random
 import re
@@ -13,7 +13,7 @@ NEGATIONS = ["not ", "not very ", "not at all ", "never ", "not that ", "not exa
 
 
 def practice_sentence(rng: random.Random) -> dict:
-    """A text and its opinions, in the layout of the labelled reviews."""
+    """One of the frames in `practice_sentences.toml`, filled at random."""
 
     def pick(words: str) -> str:
         return rng.choice(words.split(", "))
@@ -71,3 +71,63 @@ def practice_sentence(rng: random.Random) -> dict:
             for aspect in aspects[slot]
         ],
     }
+
+
+def written_sentences() -> list[dict]:
+    """The lines of `written_sentences.txt`, whose head explains their marks."""
+    lines = Path(__file__).with_name("written_sentences.txt").read_text(encoding="utf-8")
+    return [_parse(line) for line in lines.splitlines() if line and not line.startswith("#")]
+
+
+def with_other_aspect(review: dict, rng: random.Random) -> dict:
+    """The review with one aspect's words replaced, so that only the context can give it away."""
+    spans = [label["aspect"] for label in review["opinions"] if label["is_noun"]]
+    if not spans:
+        return review
+    start, end = rng.choice(spans)
+    group = rng.choice(rng.choice(list(MATERIAL["kinds"].values())))
+    word = rng.choice(group["aspects"].split(", "))
+
+    def moved(span: list[int] | None) -> list[int] | None:
+        return span and [place + (len(word) - end + start) * (place >= end) for place in span]
+
+    return {
+        "text": review["text"][:start] + word + review["text"][end:],
+        "opinions": [
+            label | {"aspect": moved(label["aspect"]), "opinion": moved(label["opinion"])}
+            for label in review["opinions"]
+        ],
+    }
+
+
+def _parse(line: str) -> dict:
+    text, aspects, opinions = "", [], []
+    for part in re.split(r"(\[.*?\]|<.*?>)", line):
+        mark, numbers, words = re.fullmatch(
+            r"(\[\*?|<[+-]|)(?:(?<=[+-])(\d+) )?(.*?)[]>]?", part
+        ).groups()
+        span = [len(text), len(text) + len(words)]
+        if mark.startswith("["):
+            aspects.append((span, mark == "["))
+        elif mark:
+            opinions.append((span, int(f"{mark[1]}1"), numbers))
+        text += words
+    labels = []
+    for span, side, numbers in opinions:
+        if numbers is None and aspects:
+            about = [min(aspects, key=lambda aspect: _distance(text, aspect[0], span))]
+        else:
+            about = [aspects[int(n) - 1] if int(n) else (None, False) for n in numbers or "0"]
+        labels += [
+            {"aspect": aspect, "opinion": span, "side": side, "is_noun": is_noun}
+            for aspect, is_noun in about
+        ]
+    return {"text": text, "opinions": labels}
+
+
+def _distance(text: str, aspect: list[int], opinion: list[int]) -> tuple:
+    """An opinion is about the aspect right after it, or else about the last one before it."""
+    if aspect[0] < opinion[0]:
+        return 1, opinion[0] - aspect[0]
+    is_attached = not re.search(r",|\b(?:and|but|with)\b", text[opinion[1] : aspect[0]])
+    return 0 if is_attached else 2, aspect[0]

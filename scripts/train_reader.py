@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import torch
-from practice_sentences import practice_sentence
+from practice_sentences import practice_sentence, with_other_aspect, written_sentences
 from safetensors.torch import load_file, save_file
 from textblob.en import tag
 from tokenizers import Tokenizer
@@ -23,11 +23,11 @@ from whyrec.core.opinions.models import encoder_folder
 from whyrec.core.opinions.network import BEGIN, INSIDE, Encoder, Tagger
 from whyrec.core.text import sentences
 
-RANK = 28
+RANK = 36  # about the largest that keeps the adapter under 3 MB
 BATCH_TOKENS = 512
-PRACTICE_PER_EPOCH = 2600
+PRACTICE_PER_EPOCH = 1800
 COMPLAINT_WEIGHT = 2.0
-WORD_DROPOUT = 0.15  # of aspect tokens: new kinds of product have to be read from the context
+SWAPPED_SHARE = 0.3  # of the reviews, in each epoch, have an aspect replaced
 IGNORED = -100
 # Words that the tagger's lexicon calls nouns, but that reviewers use as verbs.
 VERBS = {"work", "works", "look", "looks", "feel", "feels", "use", "uses", "holds", "cleans"}
@@ -67,11 +67,21 @@ def trainable(tagger: Tagger) -> dict[str, nn.Parameter]:
 def is_common_noun(text: str, start: int, end: int) -> bool:
     """A rough label, as the reviews have none: by capitals and the word's usual part of speech."""
     word, before = text[start:end].split()[-1], text[:start].split()
-    if before and word.istitle() and not text.istitle():
+    if before and before[-1][-1] not in ".!?" and word.istitle() and not text.istitle():
         return False
     if before and before[-1].lower() in ("the", "a", "this", "these", "its"):
         return True
     return word.lower() not in VERBS and tag(word.lower())[0][1].startswith("NN")
+
+
+def labelled_reviews(path: Path) -> list[dict]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        reviews = [json.loads(line) for line in lines]
+    for review in reviews:
+        for label in review["opinions"]:
+            span = label["aspect"]
+            label["is_noun"] = bool(span) and is_common_noun(review["text"], *span)
+    return reviews
 
 
 def examples(review: dict, tokenizer: Tokenizer):
@@ -102,11 +112,7 @@ def examples(review: dict, tokenizer: Tokenizer):
                 weight[places] = COMPLAINT_WEIGHT if label["side"] < 0 else 1.0
             if named:
                 pairs[torch.tensor(named)[:, None], torch.tensor(said)] = 1
-                span = [max(0, place - start) for place in label["aspect"]]
-                is_noun = (
-                    label["is_noun"] if "is_noun" in label else is_common_noun(sentence, *span)
-                )
-                noun[named] = int(is_noun)
+                noun[named] = int(label["is_noun"])
         yield torch.tensor(encoding.ids), aspect, opinion, side, noun, weight, pairs
 
 
@@ -121,7 +127,7 @@ def batches(rows: list, rng: random.Random) -> list[list]:
     return made
 
 
-def loss_of(tagger: Tagger, batch: list, mask_token: int):
+def loss_of(tagger: Tagger, batch: list):
     *columns, tables = zip(*batch, strict=True)
     fills = (0, IGNORED, IGNORED, IGNORED, IGNORED, 0)
     tokens, aspect, opinion, side, noun, weight = (
@@ -129,8 +135,7 @@ def loss_of(tagger: Tagger, batch: list, mask_token: int):
     )
     size = tokens.shape[1]
     pairs = torch.stack([functional.pad(t, (0, size - len(t)) * 2) for t in tables])
-    hidden = torch.rand(tokens.shape) < WORD_DROPOUT * (noun == 1)
-    marks = tagger(tokens.masked_fill(hidden, mask_token), tokens > 0)
+    marks = tagger(tokens, tokens > 0)
 
     def tagging(logits, targets):
         losses = functional.cross_entropy(logits.transpose(1, 2), targets, reduction="none")
@@ -151,7 +156,7 @@ def loss_of(tagger: Tagger, batch: list, mask_token: int):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds KIND.train.jsonl.gz")
+    parser.add_argument("folder", type=Path, help="holds KIND.train.jsonl.gz and KIND.dev...")
     parser.add_argument("--kinds", nargs="+", required=True)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--start", type=Path, help="an adapter to train further")
@@ -170,15 +175,17 @@ def main() -> None:
     for name, value in (load_file(options.start) if options.start else {}).items():
         weights[name].data = value.float()
 
-    labelled = []
-    for kind in options.kinds:
-        with gzip.open(options.folder / f"{kind}.train.jsonl.gz", "rt", encoding="utf-8") as lines:
-            labelled += [row for line in lines for row in examples(json.loads(line), tokenizer)]
+    files = [f"{kind}.{split}.jsonl.gz" for kind in options.kinds for split in ("train", "dev")]
+    labelled = [review for name in files for review in labelled_reviews(options.folder / name)]
     epochs = []
     for _ in range(options.epochs):
-        practice = (practice_sentence(rng) for _ in range(PRACTICE_PER_EPOCH))
-        rows = [row for review in practice for row in examples(review, tokenizer)]
-        epochs.append(batches(labelled + rows, rng))
+        reviews = [
+            with_other_aspect(review, rng) if rng.random() < SWAPPED_SHARE else review
+            for review in labelled + 2 * written_sentences()
+        ]
+        reviews += [practice_sentence(rng) for _ in range(PRACTICE_PER_EPOCH)]
+        rows = [row for review in reviews for row in examples(review, tokenizer)]
+        epochs.append(batches(rows, rng))
 
     steps = sum(map(len, epochs))
     optimizer = torch.optim.AdamW(weights.values(), options.rate, (0.9, 0.98), fused=True)
@@ -188,7 +195,7 @@ def main() -> None:
     for number, epoch in enumerate(epochs, 1):
         total = 0.0
         for batch in epoch:
-            loss = loss_of(tagger, batch, tokenizer.token_to_id("[MASK]"))
+            loss = loss_of(tagger, batch)
             loss.backward()
             nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()

@@ -28,7 +28,7 @@ def tag(sentences: Sequence[str], adapter: Path = ADAPTER) -> Iterator[tuple[int
     """The chances for each window, with the place of its sentence. In no particular order."""
     encodings = _tokenizer().encode_batch(list(sentences))
     windows = [(n, part) for n, one in enumerate(encodings) for part in (one, *one.overflowing)]
-    for rows, tokens, mask in _batches([window for _, window in windows]):
+    for rows, tokens, mask in length_batches([window for _, window in windows]):
         marks = _tagger(adapter)(tokens, mask)
         aspect, opinion, side = (logits.softmax(-1).cpu().numpy() for logits in marks[:3])
         noun, pairs = (logits.sigmoid().cpu().numpy() for logits in marks[3:])
@@ -44,7 +44,7 @@ def mean_states(texts: Sequence[str]) -> np.ndarray:
     """Sentence-BERT's vectors (Reimers and Gurevych, 2019), of each text's first window."""
     encoder = _encoder()
     vectors = torch.zeros(len(texts), encoder.size)
-    for rows, tokens, mask in _batches(_tokenizer().encode_batch(list(texts))):
+    for rows, tokens, mask in length_batches(_tokenizer().encode_batch(list(texts))):
         vectors[rows] = (encoder(tokens, mask) * mask[..., None]).sum(dim=1).cpu()
     return nn.functional.normalize(vectors).numpy()
 
@@ -64,7 +64,7 @@ def _words(window: Encoding) -> tuple[list[int], list[Span]]:
     return firsts, words
 
 
-def _batches(encodings: Sequence[Encoding]) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+def length_batches(encodings: Sequence[Encoding]) -> Iterator[tuple[list[int], Tensor, Tensor]]:
     """Rows of nearly one length, with their tokens and the mask of those that are not padding."""
     device = pick_device()
     limit = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
