@@ -51,5 +51,5 @@ def test_a_harsh_new_reader_is_predicted_fewer_stars():
 def test_held_out_rows_change_no_prediction():
     demo = load_dataset("demo")
     pairs = demo.test["user"].tolist(), demo.test["item"].tolist()
-    changed = load_predictor(with_held_out_changed(demo))
-    assert np.array_equal(load_predictor(demo).predict(*pairs), changed.predict(*pairs))
+    changed = load_predictor(with_held_out_changed(demo).held_out())
+    assert np.array_equal(load_predictor(demo.held_out()).predict(*pairs), changed.predict(*pairs))

@@ -30,7 +30,7 @@ def test_a_new_reader_is_led_away_from_what_they_dislike():
     ranker = load_ranker(checkerboard())
     (items,) = ranker.rank([history], 9)
     assert all(int(item[1:]) % 2 for item in items)
-    assert set(ranker.sources(history, items)) == {"i1"}
+    assert set(ranker.leads([history] * 9, items)) == {"i1"}
 
 
 def test_similar_wording_links_items_that_share_no_reviewer():
@@ -47,8 +47,10 @@ def test_an_empty_history_gets_what_most_people_like():
 def test_held_out_rows_change_no_list():
     demo = load_dataset("demo")
     histories = [{item: 1.0} for item in demo.titles.index]
-    changed = load_ranker(with_held_out_changed(demo))
-    assert list(load_ranker(demo).rank(histories, 10)) == list(changed.rank(histories, 10))
+    changed = load_ranker(with_held_out_changed(demo).held_out())
+    assert list(load_ranker(demo.held_out()).rank(histories, 10)) == list(
+        changed.rank(histories, 10)
+    )
 
 
 def test_memory_stays_bounded_with_100_000_items(monkeypatch):

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, per_dataset
 from ..storage.store import key_of
 
 VERSION = 1
@@ -27,38 +26,38 @@ class Predictor:
     user_shrinkage: float
 
     def predict(self, users: Sequence[str], items: Sequence[str]) -> np.ndarray:
-        """Stars from 1 to 5 for each pair. A user or item that `train` lacks has no effect."""
-        effects = [
-            self.user_effects.get(user, 0.0) + self.item_effects.get(item, 0.0)
-            for user, item in zip(users, items, strict=True)
-        ]
-        return np.clip(self.mean + np.array(effects), 1, 5)
+        """Stars from 1 to 5 for each pair. An unknown user or item has no effect."""
+        effects = np.array([self.user_effects.get(user, 0.0) for user in users])
+        return np.clip(self.usual(items) + effects, 1, 5)
 
     def predict_for_new_user(
         self, ratings: Mapping[str, float], items: Sequence[str]
     ) -> np.ndarray:
         """Stars for someone who is known only by `ratings`, a map from item to stars."""
-        surprise = sum(rating - self._usual(item) for item, rating in ratings.items())
-        effect = surprise / (len(ratings) + self.user_shrinkage)
-        return np.clip(np.array([self._usual(item) for item in items]) + effect, 1, 5)
+        return np.clip(self.usual(items) + self.new_user_effect(ratings), 1, 5)
 
-    def _usual(self, item: str) -> float:
-        return self.mean + self.item_effects.get(item, 0.0)
+    def new_user_effect(self, ratings: Mapping[str, float]) -> float:
+        residual = sum(ratings.values()) - self.usual(list(ratings)).sum()
+        return float(residual / (len(ratings) + self.user_shrinkage))
+
+    def usual(self, items: Sequence[str]) -> np.ndarray:
+        """What an average user gives each item, before clipping."""
+        return self.mean + np.array([self.item_effects.get(item, 0.0) for item in items])
 
 
-@lru_cache(maxsize=4)
+@per_dataset()
 def load_predictor(dataset: Dataset) -> Predictor:
-    """Fit on `train` by alternating least squares. That is quick, so nothing is stored."""
-    users, user_ids = pd.factorize(dataset.train["user"])
-    items, item_ids = pd.factorize(dataset.train["item"])
-    ratings = dataset.train["rating"].to_numpy(float)
+    """Fit on the evidence by alternating least squares. That is quick, so nothing is stored."""
+    users, user_ids = pd.factorize(dataset.evidence["user"])
+    items, item_ids = pd.factorize(dataset.evidence["item"])
+    ratings = dataset.evidence["rating"].to_numpy(float)
     mean = float(ratings.mean())
     user_effects = np.zeros(len(user_ids))
     for _ in range(ROUNDS):
         item_effects, _ = _shrunk_means(items, ratings - mean - user_effects[users])
         user_effects, shrinkage = _shrunk_means(users, ratings - mean - item_effects[items])
     return Predictor(
-        key_of("predictor", VERSION, dataset.key),
+        key_of("predictor", VERSION, dataset.evidence_key),
         mean,
         dict(zip(user_ids.tolist(), user_effects.tolist(), strict=True)),
         dict(zip(item_ids.tolist(), item_effects.tolist(), strict=True)),
