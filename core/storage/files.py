@@ -1,9 +1,10 @@
 """Where whyrec keeps its files, and how it writes one without ever leaving half of it."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -24,21 +25,39 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once it is fully written."""
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        if path.exists():
+            # Before anything is written, so that a private file's content is never readable.
+            scratch.touch(0o600)
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):
+                    os.chown(scratch, path.stat().st_uid, path.stat().st_gid)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    """Write a file atomically, making its folder if need be."""
-    if path.exists() and not path.is_file():
-        # A pipe or a device, such as /dev/stdout, must not be replaced.
-        path.write_bytes(content)
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Yield where to write `path` so that it changes atomically. Makes its folder if need be."""
+    if is_stream(path):
+        yield path
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as scratch:
-        scratch.write_bytes(content)
+        yield scratch
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, must not be replaced."""
+    return path.exists() and not path.is_file()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with writing(path) as target:
+        target.write_bytes(content)
