@@ -7,16 +7,16 @@ from contextlib import asynccontextmanager, suppress
 import streamlit as st
 from streamlit import net_util
 
-from ..core.access import decide_access, read_only
+from ..core.access import SERVER, read_only
 from ..core.errors import InputError
-from ..core.jobs.kinds import train_demo_once
+from ..core.jobs.first_start import prepare_demo
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit asks an outside service for this machine's address when it meets a strange origin.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    decide_access(st.get_option("server.address"))
+    SERVER.address = st.get_option("server.address")
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 
@@ -25,5 +25,5 @@ def _warm_up() -> None:
     # The pages report a damaged or unwritable folder when they meet it.
     with suppress(InputError, OSError):
         if not read_only():
-            train_demo_once()
+            prepare_demo()
     from ..core.generators.lstm import family  # noqa: F401  (PyTorch loads while the first page is read)

@@ -9,7 +9,7 @@ from planted import planted_dataset, planted_reviews, tiny_spec, trained
 from streamlit.testing.v1 import AppTest
 
 import whyrec
-from whyrec.core.access import READ_ONLY_VARIABLE, decide_access, read_only
+from whyrec.core.access import READ_ONLY_VARIABLE, Access
 from whyrec.core.jobs import queue as jobs
 from whyrec.core.reporting.cards import table_html
 from whyrec.core.study.sources import NETWORKS
@@ -169,8 +169,7 @@ def test_read_only_offers_nothing_that_changes_anything(empty_home, monkeypatch)
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1", "localhost", "::1", "0.0.0.0", "myhost", None])
-def test_an_app_that_others_can_reach_is_read_only_by_default(address, monkeypatch):
-    monkeypatch.setenv(READ_ONLY_VARIABLE, "")
-    monkeypatch.delenv(READ_ONLY_VARIABLE)
-    decide_access(address)
-    assert read_only() == (address not in ("127.0.0.1", "localhost", "::1"))
+def test_an_app_that_others_can_reach_is_read_only_by_default(address):
+    assert Access(address).is_read_only == (address not in ("127.0.0.1", "localhost", "::1"))
+    assert Access(address, chosen=True).is_read_only
+    assert not Access(address, chosen=False).is_read_only

@@ -1,10 +1,8 @@
 """`whyrec app`."""
 
-import os
-
 import click
 
-from ..access import READ_ONLY_VARIABLE, is_loopback
+from ..access import SERVER, is_loopback
 from ..storage.files import PACKAGE_ROOT
 
 
@@ -20,8 +18,7 @@ def app(port: int | None, address: str, read_only: bool | None) -> None:
     """Start the app."""
     from streamlit.web.cli import main as streamlit
 
-    if read_only is not None:
-        os.environ[READ_ONLY_VARIABLE] = str(int(read_only))
+    SERVER.chosen = read_only
     options = [f"--server.address={address}"]
     if port:
         options.append(f"--server.port={port}")

@@ -52,7 +52,7 @@ def train(
         return
     overrides = assignments(settings) | ({} if epochs is None else {"epochs": str(epochs)})
     spec = RunSpec(model, size, seed, not no_helpful, overrides)
-    cached = spec.entry(dataset).exists
+    cached = spec.is_trained(dataset)
     if model == "pretrained" and not cached:
         from ..generators.pretrained import hub
 
@@ -60,7 +60,9 @@ def train(
             require_consent(hub.offer(spec.settings), "--download", download)
             hub.download(spec.settings)
     entry = spec.entry(dataset)
-    perform_now(training_job(dataset, spec, device), entry, progress_printer())
+    perform_now(
+        training_job(dataset, spec, device), lambda: spec.is_trained(dataset), progress_printer()
+    )
     run = open_run(dataset, entry)
     outcome = "was already trained" if cached else f"took {duration(run.seconds)} on {run.device}"
     text = f"Run {run.id} ({model}) {outcome}. Its loss on validate is {run.validate_loss:.3f}."

@@ -10,20 +10,28 @@ from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from ..errors import InputError, explained_failures
 from ..progress import Progress, Stopped, Update, silent
 from ..storage.files import home
 from ..storage.store import read_record, write_record
 
-State = Literal["queued", "running", "done", "stopped", "failed", "interrupted"]
+State = Literal["queued", "running", "done", "dismissed", "stopped", "failed", "interrupted"]
 WORKER_START_SECONDS = 20
 _REPORT_SECONDS = 0.5
 
 
+class _GivingWay(Stopped):
+    """A background job goes back to the queue."""
+
+
 @dataclass(frozen=True)
 class Job:
-    """`id` comes from what the job makes, so two requests for one thing are one job."""
+    """`id` comes from what the job makes, so two requests for one thing are one job.
+
+    `summary` holds its data set by content. A background job gives way to every other.
+    """
 
     id: str
     kind: str
@@ -31,6 +39,8 @@ class Job:
     dataset_name: str
     dataset_key: str
     arguments: Mapping[str, Any]
+    summary: Any = None
+    is_background: bool = False
     state: State = "queued"
     queued_at: float = 0.0
     update: Update = Update("Waiting", 0.0)
@@ -44,6 +54,13 @@ class Job:
     def folder(self) -> Path:
         return jobs_folder() / self.id
 
+    # Windows refuses to replace a file while a page reads it.
+    @retry(
+        retry=retry_if_exception_type(PermissionError),
+        stop=stop_after_delay(2),
+        wait=wait_fixed(0.02),
+        reraise=True,
+    )
     def save(self, **changes: Any) -> "Job":
         changed = replace(self, **changes)
         write_record(self.folder / "job.json", asdict(changed))
@@ -68,9 +85,12 @@ def list_jobs(dataset_key: str | None = None) -> list[Job]:
 def submit(job: Job) -> None:
     """Queue the job, unless it is already queued or running, and see that a worker is there."""
     with named_lock("queue"):
-        if not any(other.id == job.id and other.is_active for other in list_jobs()):
+        active = next((one for one in list_jobs() if one.id == job.id and one.is_active), None)
+        if not active:
             (job.folder / "stop").unlink(missing_ok=True)
             job.save(state="queued", queued_at=time.time(), error="")
+        elif active.state == "queued" and not job.is_background:
+            active.save(is_background=False)
     with (jobs_folder() / "worker.log").open("ab") as log:
         subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
@@ -89,33 +109,48 @@ def stop(job: Job) -> None:
 
 
 def dismiss(job: Job) -> None:
-    """Take an ended job off the list. Its checkpoints stay."""
-    job.save(state="done")
+    """Take an ended job off the list."""
+    job.save(state="dismissed")
+
+
+def refuse_if_busy(dataset_key: str) -> None:
+    """For whoever is about to delete a data set, under whichever name the job knew it."""
+    for job in list_jobs(dataset_key):
+        if job.is_active:
+            raise InputError(
+                f"A job is still working on these reviews: {job.label}. "
+                "Stop it on the Train page first."
+            )
 
 
 def next_queued() -> Job | None:
-    return next((job for job in list_jobs() if job.state == "queued"), None)
+    queued = [job for job in list_jobs() if job.state == "queued"]
+    return min(queued, key=lambda job: job.is_background, default=None)
 
 
 @contextmanager
 def turn(is_done: Callable[[], bool] = lambda: False, waiting: Progress = silent) -> Iterator[bool]:
     """Wait for the cores. Yields False if, meanwhile, another process did the work."""
-    cores = named_lock("cores")
-    while not is_done():
-        try:
-            cores.acquire(timeout=1)
-        except Timeout:
+
+    def acquired(lock: FileLock) -> bool:
+        while not is_done():
+            with suppress(Timeout):
+                return bool(lock.acquire(timeout=1))
             waiting(Update("Waiting for another job to finish", 0.0))
-            continue
-        try:
-            for job in _stored_jobs():
-                if job.state == "running":
-                    job.save(state="interrupted")
-            yield True
-        finally:
-            cores.release()
-        return
-    yield False
+        return False
+
+    # Whoever is next holds the second lock, which is how a background job knows to give way.
+    cores, next_in_line = named_lock("cores"), named_lock("next")
+    try:
+        has_cores = acquired(next_in_line) and acquired(cores)
+        next_in_line.release()
+        for job in _stored_jobs() if has_cores else ():
+            if job.state == "running":
+                job.save(state="interrupted")
+        yield has_cores
+    finally:
+        next_in_line.release()
+        cores.release()
 
 
 @contextmanager
@@ -130,15 +165,18 @@ def running(job: Job, progress: Progress = silent) -> Iterator[Progress]:
         progress(update)
         if time.monotonic() - reported_at > _REPORT_SECONDS:
             reported_at = time.monotonic()
-            # Windows refuses to replace a file while a page reads it. The next report will do.
-            with suppress(PermissionError):
-                job = job.save(update=update)
+            job = job.save(update=update)
             if (job.folder / "stop").exists():
                 raise Stopped
+            if job.is_background and _is_anyone_waiting():
+                raise _GivingWay
 
     try:
         with explained_failures():
             yield report
+    except _GivingWay:
+        job.save(state="queued")
+        raise
     except (Stopped, KeyboardInterrupt):
         job.save(state="stopped")
         raise
@@ -149,6 +187,11 @@ def running(job: Job, progress: Progress = silent) -> Iterator[Progress]:
             job.save(state="failed", error=cause)
         raise
     job.save(state="done")
+
+
+def _is_anyone_waiting() -> bool:
+    queued = next_queued()
+    return bool(queued and not queued.is_background) or not _is_free("next")
 
 
 def _stored_jobs() -> list[Job]:
@@ -178,5 +221,6 @@ def _is_free(lock_name: str) -> bool:
     try:
         with named_lock(lock_name).acquire(timeout=0):
             return True
-    except Timeout:
+    # In a read-only home, or on a full disk, there is no telling.
+    except (Timeout, OSError):
         return False

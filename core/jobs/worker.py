@@ -7,22 +7,22 @@ import psutil
 from filelock import Timeout
 
 from ..progress import Stopped
-from . import queue as jobs
+from . import queue
 
 
 def work() -> None:
     # A worker that is about to exit may still hold the lock, so wait a little for it.
-    with suppress(Timeout), jobs.named_lock("worker").acquire(timeout=3):
+    with suppress(Timeout), queue.named_lock("worker").acquire(timeout=3):
         # The app answers a slider before training gets its next slice of the cores.
         with suppress(psutil.AccessDenied):
             psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
         from .kinds import perform
 
-        while jobs.next_queued():
-            with jobs.turn():
-                if job := jobs.next_queued():
+        while queue.next_queued():
+            with queue.turn():
+                if job := queue.next_queued():
                     try:
-                        with suppress(Stopped), jobs.running(job) as progress:
+                        with suppress(Stopped), queue.running(job) as progress:
                             perform(job, progress)
                     except Exception:
                         traceback.print_exc()

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from click.testing import CliRunner
 
 import whyrec
 from whyrec.core.cli import main
+from whyrec.core.networks.presets import PRESETS
 
 os.environ["WHYREC_HOME"] = "home"
 TINY = {"hidden_size": 32, "embedding_size": 32, "attribute_size": 8, "batch_size": 24}
@@ -38,6 +40,7 @@ for model, seed in (("attention-word", 0), ("concat-char", 3)):
     run = whyrec.train(shop, whyrec.RunSpec(model, seed=seed, overrides=TINY)).id
     whyrec.explain_pairs(shop, pairs, run=run)
     texts[run] = [one.text for one in whyrec.explain_pairs(shop, pairs, run=run, decoding="greedy")]
+PRESETS["word", "quick"] = replace(PRESETS["word", "quick"], **TINY)  # Keeps the file small.
 study = command("study shop --models concat-word,grounded --no-twins --seeds 1 --workers 1")
 shop.test[["review_id"]].assign(text="The strap on this bag is great.").to_csv("peer.csv")
 expected = {
