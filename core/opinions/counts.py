@@ -25,6 +25,8 @@ class TopicCount:
     def __str__(self) -> str:
         is_plural = self.topic == "staff" or (self.topic[-1] == "s" and self.topic[-2] not in "su")
         it = "them" if is_plural else "it"
+        if not self.judges:
+            return f"No reviewer was found to judge the {self.topic}."
         if self.judges == 1:
             verdict = f"praises {it}" if self.praise else "complains"
             verdict = "has mixed feelings" if self.mixed else verdict

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
@@ -19,6 +18,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..storage.files import replacing
 from ..storage.store import Step
+from ..text import sentences
 from .reader import Opinion, mark, read_texts
 from .spans import Marked
 
@@ -33,13 +33,17 @@ def stored_opinions(dataset: Dataset, texts: Sequence[str]) -> list[list[Opinion
     return read_texts(texts, partial(_stored_marks, dataset))
 
 
+def are_read(dataset: Dataset, texts: Sequence[str]) -> bool:
+    keys = {_digest("sentence", sentence) for text in texts for sentence in sentences(text)}
+    return len(_stored(dataset, list(keys))) == len(keys)
+
+
 def remembered(
     dataset: Dataset, kind: str, texts: Sequence[str], compute: Callable[[list[str]], list]
 ) -> list:
     """`compute(texts)`, which gives a JSON value for each, called only with those not stored."""
     keys = [_digest(kind, text) for text in texts]
-    with _database(dataset) as database:
-        found: dict[str, Any] = dict(database.execute(_SELECT, [json.dumps(keys)]))
+    found = _stored(dataset, keys)
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
     if missing:
         values = [json.dumps(one, separators=(",", ":")) for one in compute(list(missing.values()))]
@@ -50,10 +54,15 @@ def remembered(
     return [json.loads(found[key]) for key in keys]
 
 
-def _stored_marks(dataset: Dataset, sentences: list[str]) -> list[list[Marked]]:
+def _stored(dataset: Dataset, keys: list[str]) -> dict[str, str]:
+    with _database(dataset) as database:
+        return dict(database.execute(_SELECT, [json.dumps(keys)]))
+
+
+def _stored_marks(dataset: Dataset, distinct: list[str]) -> list[list[Marked]]:
     return [
         [Marked(tuple(aspect), tuple(opinion), *rest) for aspect, opinion, *rest in marks]
-        for marks in remembered(dataset, "sentence", sentences, mark)
+        for marks in remembered(dataset, "sentence", distinct, mark)
     ]
 
 

@@ -1,0 +1,111 @@
+"""Product: what reviewers praise and fault, and the sentences behind each count."""
+
+import streamlit as st
+
+from ..core.data.dataset import Dataset
+from ..core.data.lookup import find_by_name, listed_names
+from ..core.opinions.counts import TopicCount
+from ..core.opinions.models import why_unread
+from ..core.reporting import product
+from . import choices
+
+SENTENCES_AT_ONCE = 6
+_CHART = {"displayModeBar": False}
+
+
+def show() -> None:
+    st.title("What reviewers say")
+    dataset = choices.chosen_dataset()
+    if note := why_unread(dataset):
+        st.info(note)
+        return
+    first, second = st.columns(2, gap="medium")
+    with first:
+        item = choices.pick_item(dataset)
+    with second:
+        other = pick_other(dataset)
+    if not item:
+        st.info("Nobody has reviewed this product yet.")
+        return
+    items = list(dict.fromkeys([item, other or item]))
+    titles = dataset.titles[items].tolist()
+    chart, words = st.columns(2, gap="medium")
+    with chart:
+        for one, title in zip(items, titles, strict=True):
+            show_reading(dataset, one, title)
+    if not (table := product.side_by_side(dataset, items)):
+        chart.info("No review judges a particular part or quality of this product.")
+        return
+
+    if st.session_state.get("topic") not in table:
+        st.session_state["topic"] = next(iter(table))
+    topic = words.selectbox("Topic", list(table), key="topic", filter_mode="contains")
+    with chart:
+        figure = product.topic_bars(table, titles, topic)
+        st.plotly_chart(
+            figure, key="bars", config=_CHART, on_select=choose_clicked, selection_mode="points"
+        )
+        st.caption(
+            "Each number counts reviewers. Click a bar to read what they wrote. "
+            "A small model finds the opinions, and it misses some."
+        )
+    with words:
+        for one, title, count in zip(items, titles, table[topic], strict=True):
+            show_topic(dataset, one, count, title if len(items) > 1 else "")
+    for one, title, count in zip(items, titles, table[topic], strict=True):
+        if figure := product.change_over_time(dataset, one, count.topic):
+            st.subheader("Over time")
+            st.text(f"{title}: reviewers who judge the {count.topic}")
+            st.plotly_chart(figure, key=f"time-{one}", config=_CHART)
+
+
+def pick_other(dataset: Dataset) -> str:
+    typed = st.session_state.get("other")
+    found = find_by_name(dataset, "item", typed) if typed else None
+    if typed and not found:
+        st.toast("No product has that name.")
+    other, st.session_state["other"] = found or ("", None)
+    st.selectbox(
+        "Beside",
+        list(dict.fromkeys([*listed_names(dataset, "item"), *(found or ())[1:]])),
+        None,
+        key="other",
+        placeholder="Another product, to compare",
+        accept_new_options=True,
+        filter_mode="contains",
+    )
+    return other
+
+
+def choose_clicked() -> None:
+    for point in st.session_state["bars"]["selection"]["points"]:
+        data = point["customdata"]
+        (st.session_state["topic"],) = data.values() if isinstance(data, dict) else data
+
+
+def show_reading(dataset: Dataset, item: str, title: str) -> None:
+    """A chart that grows while the product's reviews are read for the first time."""
+    bar, chart = st.empty(), st.empty()
+    for done, total, counts in product.glimpses(dataset, item):
+        bar.progress(done / total, f"Reading the reviews, once only: {done:,} of {total:,} so far")
+        if counts:
+            figure = product.topic_bars({count.topic: [count] for count in counts}, [title])
+            chart.plotly_chart(figure, key=f"so-far-{item}-{done}", config=_CHART)
+    bar.empty()
+    chart.empty()
+
+
+def show_topic(dataset: Dataset, item: str, count: TopicCount, title: str) -> None:
+    st.text(f"{title}\n{count}".strip())
+    if not count.judges:
+        return
+    with st.container(height=150 if title else 390, border=False):
+        for column, (side, (name, _)) in zip(st.columns(2), product.SIDES.items(), strict=True):
+            key = f"shown-{dataset.key}-{item}-{count.topic}-{side}"
+            limit = st.session_state.get(key, SENTENCES_AT_ONCE)
+            html, has_more = product.marked_sentences(dataset, item, count.topic, side, limit)
+            column.markdown(f"**{name}**")
+            column.html(html)
+            if has_more:
+                more = {key: 3 * limit}
+                column.button("More", f"more-{key}", on_click=st.session_state.update, kwargs=more)
