@@ -34,8 +34,8 @@ def item_opinions(dataset: Dataset, item: str) -> pd.DataFrame:
 def opinions_in(dataset: Dataset, reviews: pd.DataFrame) -> pd.DataFrame:
     """The table of `item_opinions` for any of the data set's reviews."""
     require_readable(dataset)
-    texts = reviews["text"].tolist()
-    found = [one for block in _blocks(texts) for one in stored_opinions(dataset, texts[block])]
+    blocks = in_blocks(reviews["text"].tolist())
+    found = [one for texts in blocks for one in stored_opinions(dataset, texts)]
     return opinion_table(dataset, reviews[REVIEW_COLUMNS], found)
 
 
@@ -87,23 +87,18 @@ def read_dataset(
     )
 
 
-def dataset_opinions(dataset: Dataset) -> Iterator[pd.DataFrame]:
-    """Each item's table in turn, so that they need not fit in memory together."""
-    for item in evidence_rows(dataset, "item"):
-        yield opinions_in(dataset, reviews_by(dataset, "item", item))
+def in_blocks(texts: list[str], progress: Progress = silent) -> Iterator[list[str]]:
+    """The texts, as many at a time as are best read together."""
+    for block in _slices(np.array([len(text) for text in texts]), BLOCK_CHARACTERS):
+        done = block.start
+        progress(Update(f"Reading review {done + 1:,} of {len(texts):,}", done / len(texts)))
+        yield texts[block]
 
 
 def _read_rows(dataset: Dataset, rows: np.ndarray, progress: Progress) -> None:
-    texts = dataset.evidence["text"].iloc[rows].tolist()
-    for block in _blocks(texts):
-        done = block.start
-        progress(Update(f"Reading review {done + 1:,} of {len(texts):,}", done / len(texts)))
-        found = stored_opinions(dataset, texts[block])
+    for texts in in_blocks(dataset.evidence["text"].iloc[rows].tolist(), progress):
+        found = stored_opinions(dataset, texts)
         topic_keys(dataset, [opinion.aspect for review in found for opinion in review])
-
-
-def _blocks(texts: list[str]) -> list[slice]:
-    return _slices(np.array([len(text) for text in texts]), BLOCK_CHARACTERS)
 
 
 def _slices(lengths: np.ndarray, total: int) -> list[slice]:
