@@ -1,6 +1,6 @@
 """The opinions in a data set's reviews: a product's when first asked for, or all in one job."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 
 import numpy as np
@@ -13,13 +13,14 @@ from ..storage.store import Step
 from .merging import name_topics, topic_keys
 from .models import require_readable
 from .reader import Opinion
-from .stored import MARKS, stored_opinions
+from .stored import MARKS, stored_opinions, unread_sentences
 
 OPINIONS = Step("opinions", 1, reads=(MARKS,))
 REVIEW_COLUMNS = ["review_id", "user", "item", "rating", "helpful_ratio", "date"]
 # How much is read between two saves, and in one task: about 4 and 20 seconds of a core.
 BLOCK_CHARACTERS, TASK_CHARACTERS = 60_000, 300_000
 CHARACTERS_PER_SECOND = 15_000
+SAMPLED_REVIEWS = 2000
 
 
 @per_dataset(64)
@@ -85,6 +86,15 @@ def read_dataset(
         scheduler=scheduler,
         progress=lambda update: progress(replace(update, message="Reading the reviews")),
     )
+
+
+def unread_seconds(dataset: Dataset, items: Iterable[str]) -> float:
+    """Roughly how long one core needs for what is left to read of these items."""
+    by_item = evidence_rows(dataset, "item")
+    rows = np.concatenate([np.empty(0, int), *(by_item[i] for i in set(items) if i in by_item)])
+    sample = np.sort(rows)[:: 1 + len(rows) // SAMPLED_REVIEWS]
+    unread = unread_sentences(dataset, dataset.evidence["text"].iloc[sample].tolist())
+    return sum(map(len, unread)) * len(rows) / max(1, len(sample)) / CHARACTERS_PER_SECOND
 
 
 def in_blocks(texts: list[str], progress: Progress = silent) -> Iterator[list[str]]:

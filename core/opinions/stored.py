@@ -33,9 +33,11 @@ def stored_opinions(dataset: Dataset, texts: Sequence[str]) -> list[list[Opinion
     return read_texts(texts, partial(_stored_marks, dataset))
 
 
-def are_read(dataset: Dataset, texts: Sequence[str]) -> bool:
-    keys = {_digest("sentence", sentence) for text in texts for sentence in sentences(text)}
-    return len(_stored(dataset, list(keys))) == len(keys)
+def unread_sentences(dataset: Dataset, texts: Sequence[str]) -> list[str]:
+    """The distinct sentences of these reviews that are not stored yet."""
+    keys = {_digest("sentence", one): one for text in texts for one in sentences(text)}
+    found = _stored(dataset, list(keys))
+    return [sentence for key, sentence in keys.items() if key not in found]
 
 
 def remembered(

@@ -13,7 +13,7 @@ from ..data.lookup import reviews_by
 from ..opinions.counts import TopicCount, count_topics, topic_counts
 from ..opinions.people import names_person
 from ..opinions.reading import item_opinions, opinions_in
-from ..opinions.stored import are_read
+from ..opinions.stored import unread_sentences
 from ..opinions.topics import topics_of
 from .cards import TEMPLATES
 
@@ -26,7 +26,7 @@ MOST_PERIODS, JUDGES_PER_PERIOD = 16, 4
 def glimpses(dataset: Dataset, item: str) -> Iterator[tuple[int, int, tuple[TopicCount, ...]]]:
     """While an item is first read: how many of how many reviews are done, and their counts."""
     reviews = reviews_by(dataset, "item", item)
-    if are_read(dataset, reviews["text"].tail(FIRST_GLIMPSE).tolist()):
+    if not unread_sentences(dataset, reviews["text"].tail(FIRST_GLIMPSE).tolist()):
         return
     done = 0
     while done < len(reviews):
