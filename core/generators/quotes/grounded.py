@@ -2,162 +2,193 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
-from ...data.dataset import Dataset
-from ...evidence.claims import item_ratings, rating_claim, tallies
-from ...evidence.interests import interest_in, reader_interests
-from ...evidence.meanings import meaning_of
-from ...evidence.quotable import Quotable, quotable_sentences
-from ...evidence.reviews import VERSIONS
-from ...evidence.wording import is_verdict
+from ...data.dataset import Dataset, per_dataset
+from ...data.lookup import values_by
+from ...opinions.check import why_unchecked
+from ...opinions.interests import reader_interests
+from ...opinions.quotable import QUOTABLE, Quotable, best_quotes
+from ...opinions.topics import topics_of
 from ...storage.store import key_of
+from ...text import word_tokens
 from ..interface import Attributes, Decoding, Written
 
-VERSION = 2
-MAX_WORDS = 64
-# Three sentences are enough, unless they have fewer words than this.
-FEW_WORDS = 40
-MAX_TALLIES = 3
-# By side, the merit below which a sentence is quoted only when there is no other. Complaints
-# are scarce, and worth hearing even when plainly put.
-MIN_MERIT = {1: 0.3, 0: 0.3, -1: -0.3}
-MAX_SHARED_TERMS = 0.4
-INTEREST_WEIGHT = 6
+VERSION = 3
+MAX_QUOTES, MAX_WORDS = 3, 64
+# How many sentences of a side there are to choose from. A first reason needs few, and
+# `recommend --all` asks for one on every item.
+CHOICES, REASON_CHOICES, INTEREST_CHOICES = 12, 4, 1
+MAX_INTERESTS = 2
+MAX_SHARED_WORDS = 0.5
 DRAFTS = 20
 
-# The lowest stars of each band, and the sides that its sentences take.
+# The lowest stars of each band, and the sides that its sentences take, the main one first.
+# Side 0 is a middling review's, where opinions cannot be read.
 _PLANS = (
-    (4.15, (1, 1, 1, 1)),
-    (3.5, (1, 1, -1, 0)),
-    (3.0, (1, -1, -1, 0)),
-    (2.5, (-1, 1, -1, 0)),
-    (1.0, (-1, -1, -1, -1)),
+    (4.15, (1, 1, 1)),
+    (3.5, (1, 1, -1)),
+    (3.0, (0, 0, 1, -1, -1)),
+    (2.5, (0, 0, -1, 1, -1)),
+    (-math.inf, (-1, -1, -1)),
 )
 
 
 @dataclass(frozen=True)
 class GroundedGenerator:
-    """Quotes up to four `train` sentences. It writes no word of its own into the text."""
+    """Quotes up to three sentences. It writes no word of its own into the text."""
 
     dataset: Dataset
 
     @property
     def key(self) -> str:
-        return key_of("grounded", VERSION, VERSIONS, self.dataset.key)
+        is_read = not why_unchecked(self.dataset)
+        return key_of("grounded", VERSION, QUOTABLE, self.dataset.evidence_key, is_read)
 
     def write(
         self, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
     ) -> list[Written]:
         """One text for each request. There is nothing to decode, so `decoding` has no effect."""
+        dataset, is_read = self.dataset, not why_unchecked(self.dataset)
+        interests_of = cache(partial(_interests, dataset))
+        written = {}
         # Item by item, so that each item's reviews are read once however many there are.
-        by_item = sorted(requests, key=lambda request: request.item)
-        written = {request: self._write_one(request, draft) for request in by_item}
+        for request in sorted(requests, key=lambda request: request.item):
+            interests = interests_of(request.user) if is_read else ()
+            topics = tuple(_topic(dataset, request.item, interest) for interest in interests)
+            # All readers with these interests who have not reviewed the item get the same text.
+            is_reviewer = request.user in _reviewers(dataset, request.item)
+            shared = request if is_reviewer else replace(request, user="")
+            written[request] = _write(dataset, shared, topics, draft % DRAFTS, is_read)
         return [written[request] for request in requests]
 
-    def _write_one(self, request: Attributes, draft: int) -> Written:
-        ratings = item_ratings(self.dataset, request.item)
-        if not ratings:
-            return Written("", notes=("This product has no reviews to quote from.",))
-        interests = reader_interests(self.dataset, request.user)
-        pool = quotable_sentences(self.dataset, request.item)
-        scores = [INTEREST_WEIGHT * interest_in(q, interests) + self._fit(q, request) for q in pool]
-        plan = next(sides for lowest, sides in _PLANS if max(request.rating, 1) >= lowest)
-        for _ in range(draft % DRAFTS + 1):
-            ranked = [pool[n] for n in sorted(range(len(pool)), key=lambda n: -scores[n])]
-            chosen = _choose(ranked, plan)
-            # The next draft starts from the sentences that were shown least.
-            shown = {quotable.quote.text for quotable in chosen}
-            scores = [s - 20 * (q.quote.text in shown) for s, q in zip(scores, pool, strict=True)]
-        # The main view comes first, and within a view what the reader cares about most.
-        chosen.sort(key=lambda q: (-q.side * plan[0], -interest_in(q, interests)))
-        return Written(
-            " ".join(quotable.quote.text for quotable in chosen),
-            tuple(quotable.quote for quotable in chosen),
-            (*self._tallies(request.item, chosen), rating_claim(ratings)),
-            _notes(request.rating, ratings, chosen),
-        )
 
-    def _fit(self, quotable: Quotable, request: Attributes) -> float:
-        """A sentence's merit, less its distance from the stars and helpfulness asked for."""
-        score = (
-            quotable.merit
-            - 0.7 * abs(quotable.rating - request.rating)
-            - 1.8 * abs(quotable.stars - request.rating)
-        )
-        if self.dataset.helpfulness == "none":
-            return score
-        usual = self.dataset.default_helpful_ratio
-        voted = usual if math.isnan(quotable.helpful_ratio) else quotable.helpful_ratio
-        # Many reviews have no votes, so detail, which draws votes, counts as well.
-        detail = (request.helpful_ratio - usual) * math.log(quotable.length)
-        return score - abs(voted - request.helpful_ratio) + detail
-
-    def _tallies(self, item: str, chosen: list[Quotable]) -> list[str]:
-        quoted = " ".join(quotable.quote.text.lower() for quotable in chosen)
-        ranked = sorted(
-            tallies(self.dataset, item),
-            key=lambda tally: -(tally.like + tally.dislike) * (4 if tally.aspect in quoted else 1),
-        )
-        # Of "art" and "artwork", the first is enough.
-        different: dict[str, str] = {}
-        for tally in ranked:
-            different.setdefault(meaning_of(tally.aspect.split()[0]), str(tally))
-        return list(different.values())[:MAX_TALLIES]
+def _interests(dataset: Dataset, user: str) -> tuple[str, ...]:
+    return tuple(interest.topic for interest in reader_interests(dataset, user)[:MAX_INTERESTS])
 
 
-def load_grounded(dataset: Dataset) -> GroundedGenerator:
-    return GroundedGenerator(dataset)
+@per_dataset(4096)
+def _topic(dataset: Dataset, item: str, interest: str) -> str:
+    return topics_of(dataset, item, [interest])[0]
 
 
-def _choose(ranked: list[Quotable], plan: tuple[int, ...]) -> list[Quotable]:
-    """The best sentence for each side of the plan, or else a neutral one."""
-    good = [q for q in ranked if q.merit >= MIN_MERIT[q.side]]
+@per_dataset(64)
+def _reviewers(dataset: Dataset, item: str) -> frozenset[str]:
+    return frozenset(values_by(dataset, "item", item, "user"))
+
+
+@per_dataset(4096)
+def _write(
+    dataset: Dataset, request: Attributes, interests: tuple[str, ...], draft: int, is_read: bool
+) -> Written:
+    if not _reviewers(dataset, request.item):
+        return Written("", notes=("This product has no reviews to quote from.",))
+    is_reason = request.max_words is not None
+    plan = next(sides for low, sides in _PLANS if (5 if is_reason else request.rating) >= low)
+    pool = _pool(
+        dataset, request, plan, interests, REASON_CHOICES if is_reason and not draft else CHOICES
+    )
+    if is_reason:
+        pool = [one for one in pool if not one.is_disputed] or pool
+    scores = {one: _score(dataset, one, request, interests) for one in pool}
+    for _ in range(draft + 1):
+        ranked = sorted(pool, key=lambda one: -scores[one])
+        chosen = _choose(ranked, plan, request.max_words or MAX_WORDS)
+        # The next draft starts from the sentences that were shown least.
+        scores |= {one: scores[one] - 100 for one in chosen}
+    return Written(
+        " ".join(one.quote.text for one in chosen),
+        tuple(one.quote for one in chosen),
+        notes=_notes(request, _ratings(dataset, request.item), plan, chosen),
+    )
+
+
+@per_dataset(64)
+def _ratings(dataset: Dataset, item: str) -> tuple[int, frozenset[float]]:
+    ratings = values_by(dataset, "item", item, "rating")
+    return len(ratings), frozenset(ratings)
+
+
+def _pool(
+    dataset: Dataset,
+    request: Attributes,
+    plan: tuple[int, ...],
+    interests: tuple[str, ...],
+    choices: int,
+) -> list[Quotable]:
+    pool: list[Quotable] = []
+    for side in dict.fromkeys(plan):
+        usual = best_quotes(dataset, request.item, side, choices)
+        covered = {topic for one in usual for topic in one.topics}
+        pool += usual
+        for topic in interests:
+            if topic and topic not in covered:
+                pool += best_quotes(dataset, request.item, side, INTEREST_CHOICES, topic)
+    return [one for one in pool if request.user not in one.writers]
+
+
+def _score(
+    dataset: Dataset, one: Quotable, request: Attributes, interests: tuple[str, ...]
+) -> float:
+    """A sentence's merit, less its distance from the stars and helpfulness asked for."""
+    score = one.merit - 0.4 * abs(one.rating - request.rating)
+    score += max((3 - n for n, topic in enumerate(interests) if topic in one.topics), default=0)
+    if dataset.helpfulness == "none":
+        return score
+    usual = dataset.default_helpful_ratio
+    voted = usual if math.isnan(one.helpful_ratio) else one.helpful_ratio
+    # Many reviews have no votes, so detail, which draws votes, counts as well.
+    detail = (request.helpful_ratio - usual) * math.log(one.length)
+    return score - abs(voted - request.helpful_ratio) + detail
+
+
+def _choose(ranked: list[Quotable], plan: tuple[int, ...], max_words: int) -> list[Quotable]:
+    """The best sentence for each side of the plan, the main side's first."""
     chosen: list[Quotable] = []
-    for wanted in plan:
-        if len(chosen) == 3 and sum(quotable.length for quotable in chosen) >= FEW_WORDS:
-            break
-        fitting = (
-            quotable
-            for side in (wanted, 0)
-            for shared_topics in (0, 1)
-            for quotable in good
-            if quotable.side == side and _fits(quotable, chosen, shared_topics)
-        )
-        if found := next(fitting, None):
+    for side in plan:
+        room = max_words - sum(one.length for one in chosen)
+        fitting = [one for one in ranked if one.side == side and one.length <= room]
+        # Without its stop or capital, a sentence would run into its neighbour.
+        tidy = (one for one in fitting if one.is_tidy and all(_adds(one, old) for old in chosen))
+        if len(chosen) < MAX_QUOTES and (found := next(tidy, None)):
             chosen.append(found)
-    return chosen or (good or ranked)[:1]
+        elif not chosen and fitting:
+            return fitting[:1]
+        # The other side is a remark on the main one, and would mislead alone.
+        elif not chosen and 0 not in plan:
+            break
+    return sorted(chosen, key=lambda one: plan.index(one.side))
 
 
-def _fits(new: Quotable, chosen: list[Quotable], shared_topics: int) -> bool:
-    """Whether a sentence neither repeats nor contradicts those already chosen."""
-    if new.length + sum(old.length for old in chosen) > MAX_WORDS:
+def _adds(new: Quotable, old: Quotable) -> bool:
+    """Whether a sentence neither repeats nor contradicts one that is already chosen."""
+    if new.topics & old.topics:
         return False
-    # A fourth sentence has to add more than "this is a great book".
-    if len(chosen) == 3 and not new.topics and is_verdict(new.quote.text):
-        return False
-    for old in chosen:
-        shared = len(new.terms & old.terms) / min(len(new.terms), len(old.terms))
-        if shared > MAX_SHARED_TERMS or not new.phrases.isdisjoint(old.phrases):
-            return False
-        if len(new.topics & old.topics) > (shared_topics if new.side == old.side else 0):
-            return False
     # Against the main view, only a remark on a part of the product can be true as well.
-    return new.is_partial or all(new.side * old.side >= 0 for old in chosen[:1])
+    if new.side * old.side < 0 and not new.topics:
+        return False
+    words = [{word for word in word_tokens(one.quote.text) if word.isalnum()} for one in (new, old)]
+    return len(words[0] & words[1]) <= MAX_SHARED_WORDS * max(map(len, words))
 
 
-def _notes(rating: float, ratings: tuple[float, ...], chosen: list[Quotable]) -> tuple[str, ...]:
-    if not chosen:
-        return ("Too little evidence: no sentence in this product's reviews stands on its own.",)
+def _notes(
+    request: Attributes,
+    ratings: tuple[int, frozenset[float]],
+    plan: tuple[int, ...],
+    chosen: list[Quotable],
+) -> tuple[str, ...]:
+    """Each is worked out from the quotes on the card, or from every review in the evidence."""
+    reviews, stars = ratings
     notes = []
-    side, kind = (1, "praise") if rating >= 3.5 else (-1, "complaint")
-    if not min(ratings) - 1 <= rating <= max(ratings) + 1:
+    if request.max_words is None and all(abs(given - request.rating) > 1 for given in stars):
+        nearest = ", so these are the nearest opinions" if chosen else ""
         notes.append(
-            f"No reviewer gave this product about {rating:.0f} out of 5 stars, "
-            "so these are the nearest opinions."
+            f"No reviewer gave this product about {request.rating:.0f} out of 5 stars{nearest}."
         )
-    elif all(quotable.side != side for quotable in chosen):
-        notes.append(f"This product's reviews hold no {kind} that can be quoted here.")
-    if len(ratings) < 3:
-        notes.append(f"Little evidence: only {('one review', 'two reviews')[len(ratings) - 1]}.")
+    if not chosen:
+        kind = {1: "praise", 0: "opinion", -1: "complaint"}[plan[0]]
+        notes.append(f"Too little evidence: its reviews hold no {kind} that can be quoted here.")
+    elif reviews < 3:
+        notes.append(f"Little evidence: only {('one review', 'two reviews')[reviews - 1]}.")
     return tuple(notes)

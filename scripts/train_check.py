@@ -1,0 +1,91 @@
+"""Trains the check's adapter: python scripts/train_check.py FOLDER_OF_DMASTE_FILES
+
+LoRA (Hu et al., 2022) on the entailment model. It learns from the model-written material in
+check/, and from the `train` files of DMASTE (Xu et al., 2023; MIT licence).
+"""
+
+import random
+import sys
+from pathlib import Path
+
+import torch
+from check import examples
+from peft import LoraConfig, inject_adapter_in_model
+from safetensors.torch import save
+from tokenizers import Tokenizer
+from torch.nn import functional
+
+from whyrec.core.opinions.deberta import MAX_TOKENS, PairClassifier
+from whyrec.core.opinions.entailment import ADAPTERS, ENTAILMENT
+
+DRAWS, REAL_CLAIMS, NEAR_PAIRS, QUOTE_PASSES = 3600, 900, 1000, 2
+RANK, BATCH, LEARNING_RATE = 4, 16, 2e-3
+LINEAR_LAYERS = ["query", "key", "value", "mix", "up", "down"]
+
+
+def batches(tokenizer, pairs):
+    """Batches of similar length, as (tokens, mask, the pairs)."""
+    pairs = sorted(pairs, key=lambda pair: len(pair[0] + pair[1]) + random.uniform(0, 12))
+    for start in range(0, len(pairs), BATCH):
+        batch = pairs[start : start + BATCH]
+        encodings = tokenizer.encode_batch([pair[:2] for pair in batch])
+        tokens = torch.tensor([encoding.ids for encoding in encodings])
+        yield tokens, tokens > 0, batch
+
+
+@torch.no_grad()
+def self_labelled(model, tokenizer, pairs):
+    """Pairs that the plain model is sure of, so that the adapter keeps what it knows."""
+    for tokens, mask, batch in batches(tokenizer, pairs):
+        for pair, chance in zip(batch, model(tokens, mask).sigmoid().tolist(), strict=True):
+            if not 0.1 < chance < 0.9:
+                yield *pair, round(chance)
+
+
+def main(folder):
+    random.seed(0)
+    torch.manual_seed(0)
+    model = PairClassifier(ENTAILMENT.download())
+    tokenizer = Tokenizer.from_file(str(ENTAILMENT.folder / "tokenizer.json"))
+    tokenizer.enable_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    reviews = examples.read_reviews(folder)
+    pairs = [
+        *examples.made_up(DRAWS),
+        *list(examples.real_quotes(reviews)) * QUOTE_PASSES,
+        *random.sample(list(examples.real_claims(reviews)), REAL_CLAIMS),
+        *self_labelled(model, tokenizer, examples.near_sentences(reviews, NEAR_PAIRS)),
+    ]
+    steps = list(batches(tokenizer, pairs))
+    random.shuffle(steps)
+    inject_adapter_in_model(
+        LoraConfig(r=RANK, lora_alpha=RANK, target_modules=LINEAR_LAYERS), model
+    )
+    trained = [weight for weight in model.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW(trained, LEARNING_RATE)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, LEARNING_RATE, len(steps), pct_start=0.06, anneal_strategy="linear"
+    )
+    average = 0.0
+    for step, (tokens, mask, batch) in enumerate(steps, 1):
+        labels = torch.tensor([float(label) for *_, label in batch])
+        loss = functional.binary_cross_entropy_with_logits(model(tokens, mask), labels)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        average += (loss.item() - average) / min(step, 50)
+        if step % 50 == 0:
+            print(f"step {step} of {len(steps)}: loss {average:.3f}", flush=True)
+    adapter = {
+        f"{name}.{half}": getattr(module, part)["default"].weight.detach().half()
+        for name, module in model.named_modules()
+        if hasattr(module, "lora_A")
+        for half, part in (("left", "lora_B"), ("right", "lora_A"))
+    }
+    ADAPTERS[ENTAILMENT].write_bytes(save(adapter))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
