@@ -102,6 +102,8 @@ def test_the_adapter_is_small():
         ("quality of the zip", "zip"),
         ("view of the bay", "view"),
         ("hotel's front desk", "front desk"),
+        ("food at", "food"),
+        ("late check in", "check in"),
         ("w", ""),
     ],
 )

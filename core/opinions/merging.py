@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 import regex
-import snowballstemmer
 
 from ..data.dataset import Dataset
 from ..storage.store import key_of
@@ -26,6 +25,8 @@ _VAGUE = frozenset(_COMMON["vague"].split(", "))
 SIMILARITY = 0.78
 _KIND = f"topic {key_of(_COMMON, SIMILARITY)}"
 _WORD = regex.compile(r"(?<!\w['’])[\p{L}\p{N}]+")
+_PLURAL = regex.compile(r"(?<=..)(?:ies?|(?<=ss|x|ch|sh)es|(?<![su])s)$")
+_PREPOSITION = regex.compile(r"\s(?:of|in|on|at|for|from|with)\b")
 _POINTED_AT = regex.compile(r"(?r)\b(?:this|these) $", regex.IGNORECASE)
 
 
@@ -52,10 +53,10 @@ def name_topics(dataset: Dataset, opinions: Sequence[Opinion]) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def head_of(aspect: str) -> str:
     """The word that says what an aspect is, in lower case; or two, such as "front desk"."""
-    words = _WORD.findall(aspect.lower())
-    if "of" in words[1:-1]:
-        before = words[: words.index("of", 1)]
-        words = words if before[-1] in _VAGUE else before
+    whole, first, *rest = map(_WORD.findall, [aspect.lower(), *_PREPOSITION.split(aspect.lower())])
+    if _stem(pair := " ".join(whole[-2:])) in _by_stem() and " " in pair:
+        return pair
+    words = rest[0] if first and first[-1] in _VAGUE and any(rest[:1]) else first
     while len(words) > 1:
         if _stem(pair := " ".join(words[-2:])) in _by_stem():
             return pair
@@ -106,7 +107,6 @@ def _by_stem() -> dict[str, str]:
     return {_stem(word): name for word, name in _EXAMPLES.items()}
 
 
-@lru_cache(maxsize=1 << 16)
 def _stem(words: str) -> str:
-    # A stemmer keeps state, so threads cannot share one.
-    return " ".join(snowballstemmer.stemmer("english").stemWords(words.split()))
+    """The S-stemmer (Harman, 1991). A stronger one takes the building for the build."""
+    return _PLURAL.sub(lambda ending: "y" if ending[0].startswith("i") else "", words)

@@ -36,7 +36,7 @@ def mark(distinct: Sequence[str]) -> list[list[Marked]]:
         from .inference import tag  # PyTorch loads only if something is left to read.
 
         for place, chances in tag(distinct):
-            found[place] += decode(chances)
+            found[place] += decode(distinct[place], chances)
     return [sorted(marks, key=lambda marked: marked.opinion) for marks in found]
 
 

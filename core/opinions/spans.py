@@ -7,10 +7,15 @@ import numpy as np
 
 Span = tuple[int, int]
 
-# Tuned on the `dev` reviews. Complaints are a fifth of the labels, and so get lower chances.
-ASPECT_CHANCE = {1: 0.5, -1: 0.4}
-OPINION_CHANCE = 0.5
+# Tuned on reviews of a kind that was left out of training.
+SPAN_CHANCE = 0.15
+# Complaints are a fifth of the labels, and so get lower chances.
+LEAST_CONFIDENCE = {1: 0.32, -1: 0.2}
+WHOLE_PRODUCT_CHANCE = 0.55
+SECOND_OPINION_CHANCE = 0.6
 NEUTRAL_CHANCE = 0.6
+# The labels have "fit and finish" as one aspect, but it is two topics.
+_BETWEEN_ASPECTS = {"and", "or", *'&/+,;:()"“”'}
 
 
 class Marked(NamedTuple):
@@ -33,40 +38,37 @@ class Chances(NamedTuple):
     pairs: np.ndarray
 
 
-def decode(chances: Chances) -> list[Marked]:
+class _Run(NamedTuple):
+    words: slice
+    characters: Span
+    chance: float
+
+
+def decode(sentence: str, chances: Chances) -> list[Marked]:
     """Give each aspect its opinions. An opinion that is left over is about the whole product."""
-    aspects = _runs(chances.aspect, min(ASPECT_CHANCE.values()))
-    free = chances.opinion.copy()
-    for aspect in aspects:
-        free[aspect] = (1, 0, 0)
-    opinions = _runs(free, OPINION_CHANCE)
-    if aspects and not opinions:
-        opinions = _runs(free, 0.6 * (1 - free[:, 0]).max())
+    # A word is part of an aspect or of an opinion, whichever is likelier.
+    is_aspect = chances.aspect[:, 0] < chances.opinion[:, 0]
+    opinions = _runs(chances.words, chances.opinion, ~is_aspect)
     if not opinions:
         return []
-
-    def characters(words: slice) -> Span:
-        return chances.words[words.start][0], chances.words[words.stop - 1][1]
-
-    found, taken = [], set()
-    for aspect in aspects:
-        fits = np.array([chances.pairs[aspect, opinion].mean() for opinion in opinions])
-        chosen = np.flatnonzero((fits > 0.5) | (fits == fits.max()))
-        for index in chosen.tolist():
-            opinion = opinions[index]
-            sides = chances.side[opinion].mean(axis=0)
-            if len(chosen) == 1:
-                sides = (sides + chances.side[aspect].mean(axis=0)) / 2
-            side = _side(sides)
-            if not side or 1 - chances.aspect[aspect, 0].min() >= ASPECT_CHANCE[side]:
-                taken.add(index)
-                is_noun = bool(chances.noun[aspect.stop - 1] > 0.5)
-                found.append(Marked(characters(aspect), characters(opinion), side, is_noun))
-    for index, opinion in enumerate(opinions):
-        if index not in taken and 1 - free[opinion, 0].min() >= OPINION_CHANCE:
-            side = _side(chances.side[opinion].mean(axis=0))
-            found.append(Marked((0, 0), characters(opinion), side, False))
-    return sorted((one for one in found if one.side), key=lambda one: one.opinion)
+    sides = [chances.side[opinion.words].mean(axis=0) for opinion in opinions]
+    is_aspect &= [sentence[slice(*word)].lower() not in _BETWEEN_ASPECTS for word in chances.words]
+    found, left_over = [], set(range(len(opinions)))
+    for aspect in _runs(chances.words, chances.aspect, is_aspect):
+        fits = [one.chance * chances.pairs[aspect.words, one.words].mean() for one in opinions]
+        chosen = [n for n, fit in enumerate(fits) if fit >= min(max(fits), SECOND_OPINION_CHANCE)]
+        # An aspect's own side is that of its opinions together, so it helps only with a lone one.
+        own_side = chances.side[aspect.words].mean(axis=0)
+        for n in chosen:
+            side = _side(sides[n] if chosen[1:] else (sides[n] + own_side) / 2)
+            if side and aspect.chance * fits[n] ** 0.5 >= LEAST_CONFIDENCE[side]:
+                left_over.discard(n)
+                is_noun = bool(chances.noun[aspect.words][-1] > 0.5)
+                found.append(Marked(aspect.characters, opinions[n].characters, side, is_noun))
+    for n in left_over:
+        if opinions[n].chance >= WHOLE_PRODUCT_CHANCE and (side := _side(sides[n])):
+            found.append(Marked((0, 0), opinions[n].characters, side, False))
+    return found
 
 
 def _side(chances: np.ndarray) -> int:
@@ -74,11 +76,15 @@ def _side(chances: np.ndarray) -> int:
     return 0 if neutral > NEUTRAL_CHANCE else 1 if praise > complaint else -1
 
 
-def _runs(tags: np.ndarray, least: float) -> list[slice]:
-    """The runs of words whose chance of being in a span exceeds `least`, cut at each BEGIN."""
-    runs: list[slice] = []
-    for place, (outside, begin, inside) in enumerate(tags.tolist()):
-        if 1 - outside > least:
-            goes_on = runs and runs[-1].stop == place and inside > begin / 2
-            runs.append(slice(runs.pop().start if goes_on else place, place + 1))
+def _runs(words: Sequence[Span], tags: np.ndarray, allowed: np.ndarray) -> list[_Run]:
+    """The runs of words that may be in a span, cut where a new one clearly begins."""
+    runs: list[_Run] = []
+    for place in np.flatnonzero(allowed & (1 - tags[:, 0] > SPAN_CHANCE)).tolist():
+        outside, begin, inside = tags[place].tolist()
+        run = _Run(slice(place, place + 1), words[place], 1 - outside)
+        if runs and runs[-1].words.stop == place and inside > begin / 10:
+            last = runs.pop()
+            characters = last.characters[0], run.characters[1]
+            run = _Run(slice(last.words.start, place + 1), characters, max(last.chance, run.chance))
+        runs.append(run)
     return runs

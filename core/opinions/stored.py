@@ -22,8 +22,8 @@ from ..text import sentences
 from .reader import Opinion, mark, read_texts
 from .spans import Marked
 
-# Raise its version with each new adapter.
-MARKS = Step("marks", 1)
+# Raise its version with each new adapter, and with each change to `decode`.
+MARKS = Step("marks", 2)
 _WAIT_SECONDS = 120
 _SELECT = "SELECT key, value FROM results WHERE key IN (SELECT value FROM json_each(?))"
 
