@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import whyrec
-from whyrec.core.study.sources import READY_MODELS
+from whyrec.core.generators.registry import generator_info
 
 PARTS = ("strap", "handle")
 NOUNS = ("bag", "kettle", "guitar")
@@ -81,7 +81,7 @@ def tiny_language_model(folder, texts):
 def trained(model, home):
     """The planted data set, and the id of a run of `model` on it (None if it needs none)."""
     dataset = planted_dataset()
-    if model in READY_MODELS:
+    if not generator_info(model).needs_training:
         return dataset, None
     spec = tiny_spec(model)
     if model.startswith("context"):

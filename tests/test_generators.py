@@ -1,4 +1,4 @@
-"""What every generator must do. A new one joins by being in MODELS."""
+"""What every generator must do. A new one joins by being in the registry."""
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -7,9 +7,16 @@ import pytest
 from planted import DETAIL, NOUNS, OPINIONS, PARTS, trained
 
 import whyrec
-from whyrec.core.study.sources import MODELS, NETWORKS
+from whyrec.core.generators.registry import BUILT_IN
 
-CASES = [(model, "best") for model in MODELS] + [(model, "greedy") for model in NETWORKS]
+# One that must download a language model to write has tests of its own.
+CASES = [
+    (info.name, decoding)
+    for info in BUILT_IN
+    if info.needs_training or not info.downloads
+    for decoding in info.decodings
+    if decoding == info.decodings[0] or info.name == "attention-word"
+]
 
 
 @pytest.fixture(params=CASES, ids="-".join)
@@ -19,7 +26,7 @@ def write(request, shared_home):
 
     def explain(user="u0", item="i0", rating=5, helpful=0.0, dataset=dataset):
         options = {"rating": rating, "helpful": helpful, "run": run, "decoding": decoding}
-        return whyrec.explain(dataset, user, item, model, **options)
+        return whyrec.explain(dataset, user, item, model, temperature=0.3, **options)
 
     return explain
 
@@ -54,7 +61,14 @@ def test_a_copy_of_the_stored_files_writes_the_same_text(write, shared_home, tmp
     before = write(rating=3.5, helpful=0.4)
     shutil.copytree(shared_home, tmp_path / "copy")
     monkeypatch.setenv("WHYREC_HOME", str(tmp_path / "copy"))
-    assert write(rating=3.5, helpful=0.4, dataset=whyrec.load_dataset("planted")) == before
+    copy = whyrec.load_dataset("planted")
+    assert copy.home == tmp_path / "copy"
+    assert write(rating=3.5, helpful=0.4, dataset=copy) == before
+    # Nothing in memory answers for the copy: without its files, it cannot be opened.
+    shutil.copytree(shared_home / "artifacts" / "names", tmp_path / "bare" / "artifacts" / "names")
+    monkeypatch.setenv("WHYREC_HOME", str(tmp_path / "bare"))
+    with pytest.raises(whyrec.InputError, match="missing"):
+        whyrec.load_dataset("planted")
 
 
 def test_unknown_ids_work_and_say_so(write):

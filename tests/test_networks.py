@@ -3,30 +3,26 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
-from planted import TINY, planted_dataset, trained
+from hypothesis import given, strategies as st
+from made_reviews import made_dataset
+from planted import planted_dataset, planted_reviews, tiny_spec, trained
 
 import whyrec
-from whyrec.core.generators.copying import long_runs
 from whyrec.core.generators.interface import Attributes, true_attributes
 from whyrec.core.generators.loading import load_generator
 from whyrec.core.generators.lstm.conditions import IdTables
-from whyrec.core.generators.lstm.decoding import Decoder, greedy
+from whyrec.core.generators.lstm.decoding import Decoder, greedy, sampling
 from whyrec.core.generators.lstm.dropout import Dropout
-from whyrec.core.generators.lstm.memory import Memory, contexts
 from whyrec.core.generators.lstm.model import Model
 from whyrec.core.generators.lstm.optimizers import RMSPROP_DECAY, RowRMSprop
 from whyrec.core.generators.lstm.presets import NetworkSettings
-from whyrec.core.generators.lstm.vocabulary import END, Vocabulary, restored
-from whyrec.core.generators.registry import generator_info
-from whyrec.core.metrics.statistics import has_loop
-from whyrec.core.metrics.tone import polarity
-from whyrec.core.study.sources import NETWORKS
+from whyrec.core.generators.lstm.selection import NOTHING_FITS, select
+from whyrec.core.generators.lstm.vocabulary import END, UNKNOWN, Vocabulary, restored
+from whyrec.core.generators.registry import NETWORKS, generator_info
 from whyrec.core.text import sentences, shorten, word_tokens
+from whyrec.core.training.downloads import Pinned
 
 
 def untrained(name, dataset):
@@ -89,29 +85,47 @@ def test_fractional_stars_mix_the_two_nearest_ratings_of_train():
 def test_perplexity_sums_the_probabilities_of_rare_words():
     dataset = whyrec.load_dataset("demo")
     model, rows = untrained("concat-word", dataset), dataset.validate.head(5)
-    corpus, classes = model.corpus(dataset, rows), model.vocabulary.classes
-    expected = []
+    corpus = model.corpus(rows["text"].tolist(), true_attributes(dataset, rows))
+    classes = np.arange(len(model.vocabulary))
+    classes[model.vocabulary.first_rare :] = UNKNOWN
+    expected = np.zeros(5)
     for row in range(5):
         batch = corpus.batch(np.array([row]))
         with torch.no_grad():
             distributions = model.network(batch.inputs, batch.conditions, batch.real).softmax(1)
         for distribution, target in zip(distributions.numpy(), batch.targets, strict=True):
-            expected.append(distribution[classes == classes[target]].sum())
+            expected[row] -= np.log(distribution[classes == classes[target]].sum())
     assert model.vocabulary.first_rare < len(model.vocabulary)
-    np.testing.assert_allclose(model.predictions(corpus)[0], expected, rtol=0.06)
+    np.testing.assert_allclose(model.negative_log_likelihood(corpus)[0], expected, rtol=0.01)
 
 
-def test_memory_gives_the_weighted_shares_of_what_came_next():
-    reviews = {"user": ["a", "b", "c"], "item": "x", "rating": [5, 5, 4], "split": "train"}
-    texts = ["so very good", "so very good", "so very dull"]
-    dataset = whyrec.prepare(pd.DataFrame(reviews).assign(text=texts), "memory")
-    vocabulary = Vocabulary.of_words(texts, 1, 0)
-    recall = Memory(dataset, vocabulary).recall([Attributes("c", "x", 5, 0.5)])
-    matches = recall.find(np.array([0]), contexts([vocabulary.encode(texts[0])], 5)[2:3])
-    shares = matches.probabilities(np.array([vocabulary.ids["dull"]]))[0]
-    np.testing.assert_allclose(shares[1:5], np.exp(-0.7) / (2 + np.exp(-0.7)))
-    np.testing.assert_allclose(shares[6:], 1)
-    assert matches.mixture(np.full((1, 10), 0.1), len(vocabulary)).sum() == pytest.approx(1)
+def test_sampling_draws_from_the_softmax_at_the_temperature():
+    logits, rows = torch.tensor([0.0, 9.0, 1.0, 2.0]), 20_000
+    draws, live = torch.linspace(0, 0.99999, rows)[:, None].repeat(1, 2), torch.arange(rows)
+    for temperature in (0.5, 1.0, 2.0):
+        strategy = sampling(draws, torch.full((rows,), temperature))
+        tokens = strategy(logits.repeat(rows, 1), live, torch.zeros(rows, 1))
+        expected = (
+            (logits / temperature).index_fill(0, torch.tensor(UNKNOWN), -torch.inf).softmax(0)
+        )
+        torch.testing.assert_close(tokens.bincount() / rows, expected, atol=1e-3, rtol=0)
+
+
+def test_requests_that_are_written_once_each_get_their_own_text():
+    dataset = planted_dataset()
+    model = untrained("concat-word", dataset)
+    users = ["u1", "new", "u0", "newer", "u1"]
+    requests = [Attributes(user, "i0", stars, 0.5) for user in users for stars in (5, 1)]
+    decoder = Decoder(model.network, torch.float32)
+    alone = [model.write_greedily(decoder, [request])[0] for request in requests]
+    assert model.write_greedily(decoder, requests) == alone and len(set(alone)) > 2
+
+
+def test_a_model_file_holds_no_user_id(empty_home):
+    reviews = planted_reviews()
+    dataset = whyrec.prepare(reviews.assign(user=reviews["user"] + "@example.com"), "mail")
+    run = whyrec.train(dataset, tiny_spec("concat-word", epochs=1))
+    assert not any(b"example.com" in path.read_bytes() for path in run.entry.folder.iterdir())
 
 
 def test_attention_weights_cover_each_word_and_sum_to_one(shared_home):
@@ -123,20 +137,37 @@ def test_attention_weights_cover_each_word_and_sum_to_one(shared_home):
         np.testing.assert_allclose(weights.sum(axis=1), 1, atol=1e-5)
 
 
-def test_best_decoding_writes_whole_fresh_sentences_that_follow_the_stars():
-    demo = whyrec.load_dataset("demo")
-    settings = TINY | {"epochs": 3, "hidden_size": 96, "embedding_size": 96}
-    run = whyrec.train(demo, whyrec.RunSpec("concat-word", overrides=settings)).id
-    pairs = demo.validate.head(24)[["user", "item"]].assign(rating=[1, 5] * 12)
-    texts = [one.text for one in whyrec.explain_pairs(demo, pairs, run=run)]
-    others = [one.text for one in whyrec.explain_pairs(demo, pairs, run=run, draft=1)]
-    assert np.corrcoef(polarity(texts), pairs["rating"])[0, 1] > 0.6
-    assert len(set(texts)) == 24
-    assert sum(map(str.__ne__, texts, others)) > 20
-    for text, item in zip(texts, pairs["item"], strict=True):
-        assert text[-1] in ".!?" and not has_loop(text)
-        real = demo.train["text"][demo.train["item"] == item]
-        assert long_runs([text]).isdisjoint(long_runs(real))
+def test_best_keeps_the_new_sentences_that_fit_the_stars_and_are_backed():
+    said = [
+        "The handle is very comfortable to hold.",
+        "The lid is terrible and leaks all the time.",
+        "The spout is excellent and pours well.",
+    ]
+    dataset = made_dataset([{"text": text} for text in said * 2])
+    model = untrained("concat-word", dataset)
+    drafts = [
+        "The handle is comfortable. The lid is terrible. The battery is excellent.",
+        f"{said[2]} I have a lot of resolution. The handle is",
+    ]
+
+    def selected(stars, drafts=drafts):
+        return select(dataset, model, drafts, Attributes("new", "it", stars, 1.0))
+
+    assert selected(5).text == "The handle is comfortable."
+    assert selected(1).text == "The lid is terrible."
+    assert selected(3).text == "The handle is comfortable. The lid is terrible."
+    assert [one.is_quote for one in selected(5, said[2:]).sentences] == [True]
+    assert selected(1, said[2:]).notes == (NOTHING_FITS,)
+
+
+def test_without_the_reader_best_is_sample(shared_home, monkeypatch):
+    dataset, run = trained("concat-word", shared_home)
+    monkeypatch.setattr(Pinned, "folder", None)
+    best, sample = (
+        whyrec.explain(dataset, "u0", "i0", run=run, decoding=decoding, temperature=2)
+        for decoding in ("best", "sample")
+    )
+    assert best.text == sample.text and "whyrec setup" in best.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,17 @@
 
 import errno
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+import torch
+from hypothesis import given, strategies as st
 from planted import planted_dataset, planted_reviews, tiny_spec
 
 import whyrec
 from whyrec.core.errors import InputError, NotTrainedError, explained_failures
+from whyrec.core.generators.lstm.learner import NetworkLearner
 from whyrec.core.progress import Stopped
 from whyrec.core.storage.store import Step, key_of
 from whyrec.core.training.runs import best_run, list_runs, scan_runs
@@ -151,6 +153,47 @@ def test_a_damaged_or_newer_file_is_named_and_harms_no_other_run():
         whyrec.explain(dataset, "u0", "i0", run=damaged.id)
     assert "newer whyrec" in scan_runs(dataset)[1][newer.id]
     assert whyrec.explain(dataset, "u0", "i0", run=sound.id).text
+
+
+def test_damaged_weights_are_trained_again():
+    dataset = planted_dataset()
+    run = whyrec.train(dataset, SPEC)
+    sound = weights(run)
+    (run.entry.folder / "weights.safetensors").write_bytes(sound[:100])
+    assert not SPEC.is_trained(dataset) and not list_runs(dataset)
+    assert weights(whyrec.train(dataset, SPEC)) == sound
+
+
+def test_each_seed_has_its_own_dropout(monkeypatch):
+    draws = []
+
+    def learn(self, rows, step):
+        draws.append(torch.rand(1).item())
+        return 1.0
+
+    monkeypatch.setattr(NetworkLearner, "learn", learn)
+    for seed in range(3):
+        whyrec.train(planted_dataset(), replace(SPEC, seed=seed))
+    assert len(set(draws)) == len(draws) > 100
+
+
+def test_a_run_stays_usable_after_more_reviews_and_says_what_it_learned_from():
+    reviews = planted_reviews().drop(columns="split")
+    run = whyrec.train(whyrec.prepare(reviews.head(400), "growing"), SPEC)
+    grown = whyrec.prepare(reviews.tail(140), "growing", add=True)
+    told = whyrec.explain(grown, "u0", "i0", SPEC.model, decoding="greedy")
+    assert best_run(grown, SPEC.model) == run
+    assert "when there were 400 reviews" in told.notes[0] and "140 more" in told.notes[0]
+    newer = whyrec.train(grown, tiny_spec(SPEC.model, epochs=1))
+    assert best_run(grown, SPEC.model) == newer
+
+
+def test_a_steps_key_covers_every_step_below_it():
+    def top(version):
+        middle = Step("middle", 1, reads=(Step("bottom", version),))
+        return Step("top", 1, reads=(middle,)).entry(planted_dataset(), "input")
+
+    assert top(1) == top(1) != top(2)
 
 
 def test_a_step_that_fails_stores_nothing_and_a_new_version_computes_again():

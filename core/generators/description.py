@@ -67,6 +67,8 @@ class GeneratorInfo:
     # What it needs with its default settings, beyond the models of `whyrec setup`.
     downloads: tuple[Pinned, ...] = ()
     only_quotes: bool = False
+    # Whether its decoding `best` chooses sentences with the check, which then cannot judge it.
+    uses_check: bool = False
     network: Network | None = None
 
     @property

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..data.dataset import Dataset
 from ..data.lookup import Quote
+from ..opinions.check import Checked
 from ..storage.store import key_of
 from .description import Decoding
 
@@ -45,13 +46,15 @@ class Written:
     """A generator's answer.
 
     `text` is ready to read and is what measures score. `claims` are counted statements about the
-    item's reviews. `notes` tell the reader of limits, such as too little evidence.
+    item's reviews. `notes` tell the reader of limits, such as too little evidence. A generator
+    that has checked its `sentences` already passes them on.
     """
 
     text: str
     quotes: tuple[Quote, ...] = ()
     claims: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    sentences: tuple[Checked, ...] = ()
 
 
 class Generator(Protocol):

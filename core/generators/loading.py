@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from ..data.dataset import Dataset, per_dataset
 from ..errors import NotTrainedError
+from ..opinions.check import why_unchecked
 from ..storage.store import Entry
-from ..training.runs import Run, best_run, open_run, run_entry
+from ..training.runs import Run, best_run, list_runs, open_run, run_entry
 from .description import GeneratorInfo
 from .interface import Generator
-from .registry import DEFAULT_MODEL, described, generator_info
+from .registry import BUILT_IN, DEFAULT_MODEL, described, generator_info
 
 # A name, a generator, or what makes a generator from a data set.
 Model = str | Generator | Callable[[Dataset], Generator]
@@ -38,6 +39,21 @@ def load_generator(
     dataset: Dataset, model: Model = DEFAULT_MODEL, run: str | None = None
 ) -> Generator:
     return load_model(dataset, model, run).generator
+
+
+def showcase_model(dataset: Dataset) -> str:
+    """What a page opens on: a writer that is ready, else the best network, else quotes."""
+    for info in BUILT_IN:
+        is_ready = not info.needs_training and all(model.folder for model in info.downloads)
+        if is_ready and not info.only_quotes and not why_unchecked(dataset):
+            return info.name
+    networks = {info.name: info.network for info in BUILT_IN if info.network}
+    ranked = [
+        (networks[run.spec.model].unit != "word", run.validate_loss, run.spec.model)
+        for run in list_runs(dataset)
+        if run.spec.model in networks and run.spec.has_all_attributes(dataset)
+    ]
+    return min(ranked)[-1] if ranked else DEFAULT_MODEL
 
 
 def default_run(dataset: Dataset, model: str) -> Run | None:

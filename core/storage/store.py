@@ -6,6 +6,7 @@ last, so an entry exists either whole or not at all.
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
@@ -18,7 +19,7 @@ from filelock import FileLock
 from ..errors import DamagedError, InputError
 from .files import replacing, write_bytes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 Area = Literal["artifacts", "models"]
@@ -103,18 +104,32 @@ class Entry:
     def read(self, name: str) -> Any:
         """Load one part, checked against the digest that it was stored with."""
         self.verify(name)
-        return _load(self.folder / name)
+        return _load(self._parts()[name][0])
 
     def verify(self, *names: str) -> None:
         """Raise DamagedError unless these parts, or else all, are as they were stored."""
-        digests = read_record(self.folder / MANIFEST)["parts"]
-        for name in names or digests:
-            path = self.folder / name
-            if not path.exists() or file_digest(path) != digests.get(name):
+        parts = self._parts()
+        for name in names or parts:
+            path, digest = parts.get(name, (self.folder / name, None))
+            if not path.exists() or file_digest(path) != digest:
                 raise DamagedError(
                     f"{path} is damaged. Delete the folder {self.folder} and run the step again; "
                     "nothing else is affected."
                 )
+
+    def revise(self, name: str, value: Any) -> None:
+        """Migrate one part. It gets a new file, so that the entry is whole at every moment."""
+        with self.lock:
+            manifest, (old, _) = read_record(self.folder / MANIFEST), self._parts()[name]
+            stored_at, new = self.stored_at, self.folder / f"{key_of(value)}-{name}"
+            with replacing(new) as scratch:
+                _save(scratch, new.suffix, value)
+            manifest["parts"][name] = file_digest(new)
+            manifest.setdefault("files", {})[name] = new.name
+            write_record(self.folder / MANIFEST, manifest)
+            os.utime(self.folder / MANIFEST, ns=(stored_at, stored_at))
+            if old != new:
+                old.unlink()
 
     def touch(self) -> None:
         """Make this the newest entry of its step."""
@@ -123,6 +138,15 @@ class Entry:
     def delete(self) -> None:
         (self.folder / MANIFEST).unlink(missing_ok=True)
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _parts(self) -> dict[str, tuple[Path, str]]:
+        """Each part's file and digest."""
+        manifest = read_record(self.folder / MANIFEST)
+        files = manifest.get("files", {})
+        return {
+            name: (self.folder / files.get(name, name), digest)
+            for name, digest in manifest["parts"].items()
+        }
 
     def _write(self, parts: Parts) -> None:
         self.folder.mkdir(exist_ok=True)

@@ -66,6 +66,9 @@ def run_training(learner: Learner, options: TrainingOptions) -> History:
     All randomness is drawn from the seed and the step, so resuming changes nothing.
     """
     reuse_freed_memory()
+    if options.device.type == "cuda":
+        # Otherwise the backward pass of index_select adds in any order there.
+        torch.use_deterministic_algorithms(True, warn_only=True)
     history, best = History(), {}
     if restored := load_checkpoint(options.checkpoint_folder, learner.optimizers):
         groups, record = restored

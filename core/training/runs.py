@@ -25,6 +25,9 @@ class Recipe:
     def uses_helpful(self, dataset: Dataset) -> bool:
         return self.helpful and dataset.helpfulness != "none"
 
+    def has_all_attributes(self, dataset: Dataset) -> bool:
+        return self.helpful or dataset.helpfulness == "none"
+
 
 @dataclass(frozen=True)
 class Run:
@@ -102,7 +105,7 @@ def best_run(dataset: Dataset, model: str) -> Run:
     complete = [
         run
         for run in reversed(list_runs(dataset))
-        if run.spec.model == model and (run.spec.helpful or dataset.helpfulness == "none")
+        if run.spec.model == model and run.spec.has_all_attributes(dataset)
     ]
     if not complete:
         raise NotTrainedError(dataset.name, model)

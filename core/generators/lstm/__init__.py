@@ -44,6 +44,7 @@ def _info(architecture: Any, unit: Unit) -> GeneratorInfo:
         partial(_family, network),
         needs_training=True,
         seconds_per_text={"greedy": 0.003 * cost, "sample": 0.003 * cost, "best": 0.3 * cost},
+        uses_check=True,
         network=network,
     )
 

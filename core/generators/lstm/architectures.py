@@ -1,5 +1,7 @@
 """The paper's three generators (section 3). They differ only in where the attributes enter."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 
@@ -67,7 +69,10 @@ class LSTMGenerator(nn.Module):
         states = torch.stack(self.initial_state(attributes), dim=1)[:, :, None]
         for depth, (layer, state) in enumerate(zip(self.lstm, states, strict=True)):
             inputs = self.dropout(inputs) if depth else inputs
-            inputs, _ = layer(inputs, state.to(inputs.dtype).unbind())
+            # Autocast runs cuDNN's LSTM in float16, whose gradients underflow without a scaler.
+            with torch.autocast("cuda", enabled=False) if inputs.is_cuda else nullcontext():
+                inputs = inputs.float() if inputs.is_cuda else inputs
+                inputs, _ = layer(inputs, state.to(inputs.dtype).unbind())
         return inputs
 
     def forward(self, tokens: Tensor, conditions: Conditions, real: Tensor) -> Tensor:

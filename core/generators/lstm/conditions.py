@@ -1,5 +1,6 @@
 """Users, items, stars and helpfulness as the tensors that a network reads."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
+from ...storage.store import key_of
 from ..interface import Attributes
 
 UNKNOWN_ID = 0
@@ -32,16 +34,25 @@ class Conditions(NamedTuple):
 
 @dataclass(frozen=True)
 class IdTables:
-    """The users, items and ratings that have vectors of their own."""
+    """The users, items and ratings that have vectors of their own.
+
+    A model file may be passed on, so it holds only a salted digest of each user's id.
+    """
 
     users: list[str]
     items: list[str]
     ratings: list[float]
+    salt: str = ""
+
+    @classmethod
+    def hiding(cls, users: list[str], items: list[str], ratings: list[float]) -> "IdTables":
+        salt = key_of(users)
+        return cls([_digest(salt, user) for user in users], items, ratings, salt)
 
     @classmethod
     def of(cls, train: pd.DataFrame, min_user_reviews: int) -> "IdTables":
         reviews = train["user"].value_counts()
-        return cls(
+        return cls.hiding(
             sorted(reviews.index[reviews >= min_user_reviews].tolist()),
             sorted(train["item"].unique().tolist()),
             sorted(train["rating"].unique().tolist()),
@@ -53,7 +64,10 @@ class IdTables:
         # Interpolating one-hot vectors mixes the two nearest ratings.
         mix = [np.interp(stars, self.ratings, one_hot) for one_hot in np.eye(len(self.ratings))]
         return Conditions(
-            torch.tensor([users.get(r.user, UNKNOWN_ID) for r in requests], dtype=torch.long),
+            torch.tensor(
+                [users.get(_digest(self.salt, r.user), UNKNOWN_ID) for r in requests],
+                dtype=torch.long,
+            ),
             torch.tensor([items.get(r.item, UNKNOWN_ID) for r in requests], dtype=torch.long),
             torch.from_numpy(np.stack(mix, axis=1)).float(),
             torch.tensor([r.helpful_ratio for r in requests], dtype=torch.float).unsqueeze(1),
@@ -62,3 +76,7 @@ class IdTables:
     @cached_property
     def _numbers(self) -> list[dict[str, int]]:
         return [{name: n for n, name in enumerate(ids, 1)} for ids in (self.users, self.items)]
+
+
+def _digest(salt: str, user: str) -> str:
+    return hashlib.blake2b(user.encode(), digest_size=8, salt=salt.encode()).hexdigest()

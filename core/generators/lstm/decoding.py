@@ -16,12 +16,29 @@ Strategy = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
 def greedy(logits: Tensor, live: Tensor, written: Tensor) -> Tensor:
-    """The paper's choice (Eq. 7): the likeliest token. It is never unknown, nor an empty text."""
+    """The paper's choice (Eq. 7): the likeliest token."""
+    # On a CPU, max is several times faster than argmax.
+    return _writable(logits, written).max(dim=1).indices
+
+
+def sampling(draws: Tensor, temperatures: Tensor) -> Strategy:
+    """Ancestral sampling. `draws` are uniform in [0, 1), one for each row and step."""
+
+    def sample(logits: Tensor, live: Tensor, written: Tensor) -> Tensor:
+        scaled = _writable(logits.float(), written) / temperatures[live, None]
+        cumulative = scaled.softmax(dim=1).cumsum_(dim=1)
+        points = (draws[live, written.shape[1], None] * cumulative[:, -1:]).clamp_(min=1e-30)
+        return torch.searchsorted(cumulative, points)[:, 0]
+
+    return sample
+
+
+def _writable(logits: Tensor, written: Tensor) -> Tensor:
+    """No text holds the unknown token, and none is empty."""
     logits[:, UNKNOWN] = -torch.inf
     if not written.shape[1]:
         logits[:, END] = -torch.inf
-    # On a CPU, max is several times faster than argmax.
-    return logits.max(dim=1).indices
+    return logits
 
 
 class Decoder:

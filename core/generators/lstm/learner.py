@@ -4,13 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...data.dataset import Dataset
+from ...data.dataset import Dataset, short_texts
 from ...training.loop import batch_counts, linear_schedule
 from ..interface import true_attributes
+from .batches import Corpus
 from .conditions import UNKNOWN_ID
 from .decoding import Decoder
 from .model import Model
@@ -21,13 +23,16 @@ VALIDATE_ROWS = 2000
 
 class NetworkLearner:
     def __init__(self, model: Model, dataset: Dataset) -> None:
+        def corpus(rows: pd.DataFrame) -> Corpus:
+            return model.corpus(short_texts(rows), true_attributes(dataset, rows))
+
         self.model = model
         self.settings: Any = model.network.settings
         self.weights: dict[str, Tensor] = dict(model.network.named_parameters())
         self.optimizers = optimizers_for(model.network)
-        self.train = model.corpus(dataset, dataset.train)
+        self.train = corpus(dataset.train)
         self.lengths = self.train.lengths
-        self.validation = model.corpus(dataset, dataset.validate.head(VALIDATE_ROWS))
+        self.validation = corpus(dataset.validate.head(VALIDATE_ROWS))
         self.batches_per_epoch, self.total_batches = batch_counts(self.settings, len(self.train))
         (example,) = true_attributes(dataset, dataset.train.head(1))
         self.examples = [replace(example, rating=stars) for stars in (1, 5)]
@@ -51,10 +56,10 @@ class NetworkLearner:
 
     def validate(self) -> dict[str, Any]:
         self.model.network.eval()
-        probabilities, _ = self.model.predictions(self.validation)
+        nats, tokens = self.model.negative_log_likelihood(self.validation)
         texts = self.model.write_greedily(Decoder(self.model.network), self.examples)
         return {
-            "validate_loss": float(-np.log(probabilities).mean()),
+            "validate_loss": float(nats.sum() / tokens.sum()),
             "samples": dict(zip(("1 star", "5 stars"), texts, strict=True)),
         }
 

@@ -1,6 +1,7 @@
 """A network with the vocabulary and id tables that it was built for, and its stored form."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,11 +10,12 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from ...data.dataset import Dataset, short_texts
+from ...data.dataset import short_texts
 from ...storage.store import Entry
 from ...training.hardware import mixed_precision
+from ...training.loop import in_batches
 from ..description import Network
-from ..interface import Attributes, true_attributes
+from ..interface import Attributes
 from .architectures import ARCHITECTURES, LSTMGenerator
 from .batches import Batch, Corpus
 from .conditions import IdTables
@@ -46,6 +48,11 @@ class Model:
     @classmethod
     def load(cls, kind: Network, entry: Entry) -> "Model":
         stored = entry.read("model.json")
+        if "salt" not in stored["ids"]:
+            # Format 1 held the users' own ids, which can be e-mail addresses.
+            stored["ids"] = asdict(IdTables.hiding(**stored["ids"]))
+            with suppress(OSError):
+                entry.revise("model.json", stored)
         vocabulary, ids = Vocabulary(**stored["vocabulary"]), IdTables(**stored["ids"])
         settings = NetworkSettings(**stored["settings"])
         model = cls._build(kind, settings, stored["helpful"], vocabulary, ids)
@@ -83,39 +90,41 @@ class Model:
     def device(self) -> torch.device:
         return self.network.output.weight.device
 
-    def corpus(self, dataset: Dataset, rows: pd.DataFrame) -> Corpus:
-        conditions = self.ids.encode(true_attributes(dataset, rows))
-        return Corpus(short_texts(rows), conditions, self.vocabulary, self.device)
+    def corpus(self, texts: Sequence[str], requests: Sequence[Attributes]) -> Corpus:
+        return Corpus(texts, self.ids.encode(requests), self.vocabulary, self.device)
 
     def logits(self, batch: Batch) -> Tensor:
         with mixed_precision(self.device):
             return self.network(batch.inputs, batch.conditions, batch.real)
 
     @torch.inference_mode()
-    def predictions(self, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-        """For each token of the corpus: its probability, and that of the network's first choice.
+    def negative_log_likelihood(self, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+        """For each text of the corpus, in nats, and its number of tokens.
 
         Rare words count as one token, so that vocabularies of different sizes compare fairly.
         """
-        first_rare = self.vocabulary.first_rare
-        result = np.empty((2, corpus.lengths.sum()), dtype=np.float32)
+        first_rare, nats = self.vocabulary.first_rare, np.empty(len(corpus))
         for rows in corpus.by_length(64):
             batch = corpus.batch(rows)
             probabilities = self.logits(batch).float().softmax(dim=1)
-            confidence = probabilities.amax(dim=1)
             probabilities[:, UNKNOWN] += probabilities[:, first_rare:].sum(dim=1)
             classes = batch.targets.masked_fill(batch.targets >= first_rare, UNKNOWN)
-            of_target = probabilities.gather(1, classes[:, None])[:, 0]
-            step, column = np.divmod(batch.real.cpu().numpy(), len(rows))
-            both = torch.stack([of_target, confidence]).cpu().numpy()
-            result[:, corpus.starts[rows][column] + step] = both
-        return result[0].clip(min=1e-30), result[1]
+            losses = -probabilities.gather(1, classes[:, None])[:, 0].clamp(min=1e-30).log()
+            nats[rows] = np.bincount(batch.real.cpu().numpy() % len(rows), losses.cpu().numpy())
+        return nats, corpus.lengths
 
     def write_greedily(self, decoder: Decoder, requests: Sequence[Attributes]) -> list[str]:
+        """Requests that the network cannot tell apart, as those of new users, are written once."""
+        if not requests:
+            return []
+        conditions = self.ids.encode(requests)
+        flat = np.column_stack([column.double().numpy() for column in conditions])
+        _, first, same_as = np.unique(flat, axis=0, return_index=True, return_inverse=True)
         texts = []
-        rows = GREEDY_ROWS if self.device.type == "cpu" else 16 * GREEDY_ROWS
-        for start in range(0, len(requests), rows):
-            conditions = self.ids.encode(requests[start : start + rows])
-            written = decoder.decode(conditions, greedy, self.vocabulary.max_tokens)
-            texts += [self.vocabulary.decode(ids[ids != END].tolist()) for ids in written.numpy()]
-        return texts
+        for rows in in_batches(first, GREEDY_ROWS * (1 if self.device.type == "cpu" else 16)):
+            batch = conditions.rows(torch.from_numpy(rows))
+            texts += self.texts(decoder.decode(batch, greedy, self.vocabulary.max_tokens))
+        return [texts[row] for row in same_as]
+
+    def texts(self, written: Tensor) -> list[str]:
+        return [self.vocabulary.decode(ids[ids != END].tolist()) for ids in written.numpy()]

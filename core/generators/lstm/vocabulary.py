@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
-import numpy as np
 import regex
 
 from ...text import UNSPACED, cased_tokens, plain_marks, word_tokens
@@ -85,26 +84,10 @@ class Vocabulary:
         fold = str.lower if self.unit == "word" else str
         return {fold(token): n for n, token in enumerate(self.spellings) if token}
 
-    @cached_property
-    def classes(self) -> np.ndarray:
-        """Each id's token as perplexity sees it."""
-        ids = np.arange(len(self))
-        return np.where(ids < self.first_rare, ids, UNKNOWN)
-
     def encode(self, text: str) -> list[int]:
         """The text's ids, followed by END."""
         ids = self.ids
         return [*(ids.get(t, UNKNOWN) for t in split(text, self.unit)[: self.max_tokens]), END]
-
-    def extended(self, texts: Iterable[str]) -> "Vocabulary":
-        """This vocabulary, followed by the words of `texts` that it lacks, as first spelled."""
-        if self.unit == "char":
-            return self
-        extra: dict[str, str] = {}
-        for token in chain.from_iterable(map(cased_tokens, texts)):
-            if token.lower() not in self.ids:
-                extra.setdefault(token.lower(), token)
-        return replace(self, spellings=[*self.spellings, *extra.values()])
 
     def decode(self, ids: Iterable[int]) -> str:
         tokens = [self.spellings[n] for n in ids if n > UNKNOWN]

@@ -1,32 +1,31 @@
 """A trained network as a generator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import regex
 import torch
 
-from ...data.dataset import Dataset
+from ...data.dataset import Dataset, short_texts
 from ...errors import InputError
-from ...storage.store import Entry, Step, key_of
-from ..interface import Attributes, Decoding, Written
+from ...opinions.check import CHECK, why_unchecked
+from ...storage.store import key_of
+from ...training.loop import in_batches
+from ..description import Decoding
+from ..interface import Attributes, Written, true_attributes
 from .architectures import AttentionGenerator
-from .decoding import Decoder
-from .drafting import write_drafts
-from .editing import Editor
-from .gate import Gate
-from .memory import Memory
+from .decoding import Decoder, sampling
 from .model import Model
+from .selection import select
 from .vocabulary import END, split
 
-GATES = Step("gates", version=1, area="models")
 # Raised whenever decoding changes what a stored network writes.
-DECODING_VERSION = 2
-DRAFTED_REQUESTS = 8
-NOTHING_WHOLE = "The model wrote nothing but copies of reviews here. Ask for another one."
+DECODING_VERSION = 3
+DRAFTS, DRAFT_TEMPERATURE = 32, 0.6
+DRAFT_TOKENS = {"word": 44, "char": 170}
+SAMPLED_ROWS = 512
 ATTRIBUTE_NAMES = ("user", "item", "rating", "helpful_ratio")
 
 
@@ -34,33 +33,57 @@ class NetworkWriter:
     def __init__(self, dataset: Dataset, model: Model, run_id: str) -> None:
         self.dataset = dataset
         self.model = model
-        self.key = key_of(run_id, DECODING_VERSION)
+        self.run_id = run_id
         self.decoder = Decoder(model.network)
-        self.memory = Memory(dataset, model.vocabulary)
-        self._gate_entry: Entry = GATES.entry(dataset, run_id)
+
+    @property
+    def key(self) -> str:
+        is_checked = not why_unchecked(self.dataset)
+        return key_of(
+            self.run_id, DECODING_VERSION, is_checked and CHECK, self.dataset.evidence_key
+        )
 
     def write(
         self, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
     ) -> list[Written]:
-        if decoding == "greedy":
-            return [Written(text) for text in self.model.write_greedily(self.decoder, requests)]
         if not self.model.network.helpful:
             usual = self.dataset.default_helpful_ratio
             requests = [replace(request, helpful_ratio=usual) for request in requests]
-        texts: dict[Attributes, str] = {}
-        # Requests for one item go together, so that its memory is built once.
-        pending = sorted(dict.fromkeys(requests), key=lambda request: request.item)
-        for start in range(0, len(pending), DRAFTED_REQUESTS):
-            chunk = pending[start : start + DRAFTED_REQUESTS]
-            drafts = write_drafts(self.model, self.decoder, self.memory, self.gate, chunk, draft)
-            for request, own in zip(chunk, drafts, strict=True):
-                texts[request] = self.editor.compose(own, request, draft)
-        return [Written(texts[r], notes=() if texts[r] else (NOTHING_WHOLE,)) for r in requests]
+        if decoding == "greedy":
+            return list(map(Written, self.model.write_greedily(self.decoder, requests)))
+        if decoding == "sample" or why_unchecked(self.dataset):
+            samples = self._sample(requests, draft, 1, self.model.vocabulary.max_tokens)
+            return [Written(text) for (text,) in samples]
+        # Requests for one item go together, so that its reviews are indexed once.
+        distinct = sorted(dict.fromkeys(requests), key=lambda request: request.item)
+        cooler = [replace(request, temperature=DRAFT_TEMPERATURE) for request in distinct]
+        drafts = self._sample(cooler, draft, DRAFTS, DRAFT_TOKENS[self.model.vocabulary.unit])
+        written = {
+            request: select(self.dataset, self.model, own, request)
+            for request, own in zip(distinct, drafts, strict=True)
+        }
+        return [written[request] for request in requests]
 
     def negative_log_likelihood(self, rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        corpus = self.model.corpus(self.dataset, rows)
-        losses, lengths = -np.log(self.model.predictions(corpus)[0]), corpus.lengths
-        return np.add.reduceat(losses.astype(float), np.cumsum(lengths) - lengths), lengths
+        corpus = self.model.corpus(short_texts(rows), true_attributes(self.dataset, rows))
+        return self.model.negative_log_likelihood(corpus)
+
+    def _sample(
+        self, requests: Sequence[Attributes], draft: int, each: int, length: int
+    ) -> Iterator[list[str]]:
+        """`each` texts for each request."""
+        for rows in in_batches(np.arange(len(requests)), SAMPLED_ROWS // each):
+            batch = [requests[row] for row in rows]
+            repeated = torch.arange(len(batch)).repeat_interleave(each)
+            # The draws ignore the sliders, so that whatever changes is the sliders' doing.
+            draws = [np.random.default_rng(one.seed(draft)).random((each, length)) for one in batch]
+            strategy = sampling(
+                torch.from_numpy(np.concatenate(draws)).float().to(self.model.device),
+                torch.tensor([one.temperature for one in batch])[repeated].to(self.model.device),
+            )
+            conditions = self.model.ids.encode(batch).rows(repeated)
+            texts = self.model.texts(self.decoder.decode(conditions, strategy, length))
+            yield from (texts[start : start + each] for start in range(0, len(texts), each))
 
     @torch.inference_mode()
     def attention(self, text: str, request: Attributes) -> pd.DataFrame:
@@ -76,16 +99,3 @@ class NetworkWriter:
         columns = ATTRIBUTE_NAMES[: weights.shape[2]]
         table = pd.DataFrame(weights[:, 0].cpu().numpy(), columns=columns).groupby(word_of).mean()
         return table.set_axis(words[: len(table)])
-
-    @cached_property
-    def editor(self) -> Editor:
-        return Editor(self.dataset, self.memory)
-
-    @cached_property
-    def gate(self) -> Gate:
-        def fit() -> dict:
-            matrices = vars(Gate.fit(self.model, self.dataset))
-            return {"gate.safetensors": {name: m.numpy() for name, m in matrices.items()}}
-
-        stored = self._gate_entry.fill(fit).read("gate.safetensors")
-        return Gate(**{name: torch.from_numpy(matrix) for name, matrix in stored.items()})
