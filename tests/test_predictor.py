@@ -42,10 +42,9 @@ def test_unknown_ids_get_the_mean_and_no_pairs_get_nothing():
 def test_a_harsh_new_reader_is_predicted_fewer_stars():
     demo = load_dataset("demo")
     harsh, kind = (
-        load_predictor(demo).predict_for_new_user({"book-1": stars, "book-2": stars}, ["book-3"])
-        for stars in (1, 5)
+        load_predictor(demo).new_user_effect({"book-1": stars, "book-2": stars}) for stars in (1, 5)
     )
-    assert 1 <= harsh[0] < kind[0] - 0.5 <= 4.5
+    assert harsh < 0 < kind and harsh < kind - 0.5
 
 
 def test_held_out_rows_change_no_prediction():

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..errors import InputError, explained_failures
-from . import data, explain, recommend, serve, study, train
+from . import data, explain, opinions, recommend, serve, setup, study, train
 
 
 class _Commands(click.Group):
@@ -23,7 +23,7 @@ main = _Commands(
     help="Explain recommendations in words learned from reviews.",
     commands=[
         command
-        for module in (serve, data, train, explain, recommend, study)
+        for module in (serve, setup, data, train, opinions, explain, recommend, study)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],

@@ -1,14 +1,14 @@
 """`whyrec recommend`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..settings import assignments
+from . import options
+from .explain import explanation_fields, explanation_lines
 from .output import OUT_FILE, json_option, progress_printer, show
-from .train import model_option
 
 if TYPE_CHECKING:
     from ..explaining.recommend import Recommendation
@@ -19,10 +19,14 @@ if TYPE_CHECKING:
 @click.option("--user", help="The user's id in your file.")
 @click.option("--rate", multiple=True, metavar="ITEM=STARS", help="Describe a new reader.")
 @click.option("--all", "everyone", is_flag=True, help="Recommend to every user. Needs --out.")
-@click.option("--out", type=OUT_FILE, help="The CSV file to write.")
+@click.option("--out", type=OUT_FILE, help="A .csv, .jsonl, .parquet or .xlsx file to write.")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True)
-@model_option
-@click.option("--run", help="Use this run, not the model's best.")
+@click.option("--among", type=Path, metavar="FILE", help="Choose only among this file's item ids.")
+@options.held_out_option
+@options.model_option
+@options.run_option
+@options.workers_option
+@options.scheduler_option
 @json_option
 def recommend(
     name: str,
@@ -30,6 +34,10 @@ def recommend(
     rate: tuple[str, ...],
     everyone: bool,
     out: Path | None,
+    among: Path | None,
+    held_out: bool,
+    workers: int | None,
+    scheduler: str | None,
     as_json: bool,
     **choice: Any,
 ) -> None:
@@ -37,42 +45,52 @@ def recommend(
     if sum([user is not None, bool(rate), everyone]) != 1:
         raise click.UsageError("Give one of --user, --rate or --all.")
     if everyone and not out:
-        raise click.UsageError("Give --out, the CSV file to write.")
-    stars = click.FloatRange(1, 5)
-    ratings = {item: stars(given) for item, given in assignments(rate).items()}
+        raise click.UsageError("Give --out, the file to write.")
+    ratings = {item: options.Number(1, 5)(given) for item, given in assignments(rate).items()}
 
     from ..data.library import load_dataset
-    from ..explaining import recommend as work
-    from ..storage.spreadsheets import write_csv
+    from ..data.outputs import check_output, write_table
+    from ..explaining.bulk import recommend_all
+    from ..explaining.pairs import read_candidates
+    from ..explaining.recommend import recommend as recommend_to
+    from ..explaining.rows import recommendation_table
+    from ..explaining.selection import user_ratings
 
-    dataset = load_dataset(name)
+    if out:
+        check_output(out, among)
+    dataset = load_dataset(name).held_out() if held_out else load_dataset(name)
+    choice["among"] = read_candidates(dataset, among) if among else None
     if everyone:
-        table = work.recommend_all(dataset, progress=progress_printer(), **choice)
+        table = recommend_all(
+            dataset, workers=workers, scheduler=scheduler, progress=progress_printer(), **choice
+        )
+        note = table.attrs["note"]
     else:
-        found = work.recommend(dataset, user or "", ratings=ratings, **choice)
-        table = work.recommendation_table(found)
-        if user is not None and not work.user_ratings(dataset, user):
+        found = recommend_to(dataset, user or "", ratings=ratings, **choice)
+        table, note = recommendation_table(dataset, found), found.note
+        if user is not None and not user_ratings(dataset, user):
             click.echo("This user has no reviews to learn from: listing popular items.", err=True)
     if out:
-        write_csv(table, out)
-        show({"rows": len(table), "out": str(out)}, as_json, f"Wrote {len(table):,} rows to {out}.")
+        write_table(table, out)
+        result = {"rows": len(table), "out": str(out), "note": note}
+        show(result, as_json, f"Wrote {len(table):,} rows to {out}. {note}".strip())
         return
+    lists = ("quotes", "claims", "notes", "sentences")
     rows = [
-        row | {key: asdict(one.explanation)[key] for key in ("quotes", "claims", "notes")}
+        row
+        | {key: value for key, value in explanation_fields(one.explanation).items() if key in lists}
         for row, one in zip(table.to_dict("records"), found, strict=True)
     ]
-    text = "\n\n".join(map(_describe, found)) or "This reader has reviewed every item."
-    show({"recommendations": rows}, as_json, text)
+    text = "\n\n".join([*map(_describe, found), note]).strip()
+    show({"recommendations": rows, "note": note}, as_json, text)
 
 
 def _describe(one: "Recommendation") -> str:
     reason = one.explanation
-    quotes = [f'"{quote.text}" (review {quote.review_id})' for quote in reason.quotes]
     lines = [
         f"{one.rank}. {one.title} ({reason.predicted_rating:.1f} stars predicted)",
-        one.because and f"Related to: {one.because}",
-        *(quotes or [reason.text and f"Generated: {reason.text}"]),
-        *reason.claims,
-        *reason.notes,
+        one.because and f"Related to: {one.because} (rated {one.because_rating:.2g})",
+        "" if reason.only_quotes else "Generated:",
+        *explanation_lines(reason),
     ]
     return "\n   ".join(filter(None, lines))

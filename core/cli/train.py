@@ -3,16 +3,10 @@
 import click
 
 from ..errors import InputError
-from ..generators.variant import run_summary
 from ..progress import duration
 from ..settings import assignments
-from ..study.sources import MODELS, READY_MODELS, SIZES
+from .options import model_option, size_option
 from .output import json_option, progress_printer, require_consent, show
-
-size_option = click.option("--size", type=click.Choice(SIZES), default="quick", show_default=True)
-model_option = click.option(
-    "--model", type=click.Choice(MODELS), default="grounded", show_default=True
-)
 
 
 @click.command()
@@ -24,7 +18,7 @@ model_option = click.option(
 @click.option("--no-helpful", is_flag=True, help="Leave out the helpful ratio.")
 @click.option("--device", help="cpu, cuda or mps. By default, the fastest present.")
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override a setting.")
-@click.option("--download", is_flag=True, help="Download the pretrained model without asking.")
+@click.option("--download", is_flag=True, help="Download the model's files without asking.")
 @json_option
 def train(
     name: str,
@@ -41,32 +35,32 @@ def train(
     """Train a generator on the data set NAME. A stopped run goes on from its checkpoint."""
     from ..data.library import load_dataset
     from ..generators.loading import load_generator
+    from ..generators.registry import generator_info
     from ..generators.specs import RunSpec
+    from ..generators.variant import run_summary
     from ..jobs.kinds import perform_now, training_job
+    from ..jobs.setup import download_offer
     from ..training.runs import open_run
 
     dataset = load_dataset(name)
-    if model in READY_MODELS:
+    if not generator_info(model).family:
         result = {"run": load_generator(dataset, model).key, "cached": True}
         show(result, as_json, f"{model} needs no training. Choose a network with --model.")
         return
     overrides = assignments(settings) | ({} if epochs is None else {"epochs": str(epochs)})
     spec = RunSpec(model, size, seed, not no_helpful, overrides)
     cached = spec.is_trained(dataset)
-    if model == "pretrained" and not cached:
-        from ..generators.pretrained import hub
-
-        if not hub.is_present(spec.settings):
-            require_consent(hub.offer(spec.settings), "--download", download)
-            hub.download(spec.settings)
-    entry = spec.entry(dataset)
-    perform_now(
-        training_job(dataset, spec, device), lambda: spec.is_trained(dataset), progress_printer()
-    )
-    run = open_run(dataset, entry)
+    if not cached and (missing := spec.missing_downloads):
+        require_consent(download_offer(missing), "--download", download)
+        for wanted in missing:
+            wanted.download(progress_printer())
+    job = training_job(dataset, spec, device)
+    perform_now(job, lambda: spec.is_trained(dataset), progress_printer())
+    run = open_run(dataset, spec.entry(dataset))
     outcome = "was already trained" if cached else f"took {duration(run.seconds)} on {run.device}"
-    text = f"Run {run.id} ({model}) {outcome}. Its loss on validate is {run.validate_loss:.3f}."
-    show({**run_summary(run), "cached": cached, "settings": run.settings}, as_json, text)
+    loss = f" Its loss on validate is {run.validate_loss:.3f}." if run.epochs else ""
+    result = {**run_summary(run), "cached": cached, "settings": run.settings}
+    show(result, as_json, f"Run {run.id} ({model}) {outcome}.{loss}")
 
 
 @click.command()
@@ -78,6 +72,7 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
     import pandas as pd
 
     from ..data.library import dataset_names, load_dataset
+    from ..generators.variant import run_summary
     from ..study.results import deletion_warning
     from ..training.runs import run_entry, scan_runs
 

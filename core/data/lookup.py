@@ -43,9 +43,12 @@ def _values(dataset: Dataset, column: str) -> pd.api.extensions.ExtensionArray:
     return dataset.evidence[column].array
 
 
-def nearest_reviews(dataset: Dataset, item: str, rating: float, count: int) -> pd.DataFrame:
-    """The item's reviews that are closest in stars, the more helpful and the newer first."""
+def nearest_reviews(
+    dataset: Dataset, item: str, rating: float, count: int, user: str = ""
+) -> pd.DataFrame:
+    """Others' reviews of the item that are closest in stars, the more helpful and newer first."""
     reviews = reviews_by(dataset, "item", item)
+    reviews = reviews[reviews["user"] != user]
     ranked = reviews.assign(gap=(reviews["rating"] - rating).abs().round())
     order = ["gap", "helpful_ratio", "date"]
     return ranked.sort_values(order, ascending=[True, False, False]).head(count)

@@ -1,7 +1,7 @@
 """Explanations for pairs of a user and an item, from any generator."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 import numpy as np
@@ -10,90 +10,156 @@ import pandas as pd
 from ..data.dataset import Dataset
 from ..data.lookup import evidence_rows
 from ..errors import InputError
-from ..generators.interface import Attributes, Decoding, Quote, Written
-from ..generators.loading import load_generator
+from ..generators.description import Decoding
+from ..generators.interface import Attributes, Streaming, Written
+from ..generators.loading import Loaded, Model, load_model
+from ..generators.registry import DEFAULT_MODEL
+from ..opinions.check import why_unchecked
 from ..ratings.predictor import load_predictor
+from .explanation import Explanation
 
-
-@dataclass(frozen=True)
-class Explanation:
-    """A generated text, what it was written from, and what a reader should know about it."""
-
-    text: str
-    attributes: Attributes
-    predicted_rating: float
-    quotes: tuple[Quote, ...]
-    claims: tuple[str, ...]
-    notes: tuple[str, ...]
-
-    @property
-    def rating(self) -> float:
-        return self.attributes.rating
+TEMPERATURES = (0.1, 2.0)
 
 
 def explain(
     dataset: Dataset,
     user: str,
     item: str,
-    model: str = "grounded",
+    model: Model = DEFAULT_MODEL,
     *,
     rating: float | None = None,
     helpful: float | None = None,
     run: str | None = None,
     decoding: Decoding = "best",
     draft: int = 0,
+    temperature: float = 1.0,
+    held_out: bool = False,
 ) -> Explanation:
-    """Explain one pair. The stars default to the predicted ones, helpfulness to the usual."""
-    pair = {"user": [str(user)], "item": [str(item)], "rating": rating, "helpful_ratio": helpful}
-    return explain_pairs(dataset, pd.DataFrame(pair), model, run, decoding, draft)[0]
+    """Explain one pair. The stars default to the predicted ones, helpfulness to the usual.
+
+    With `held_out`, only `train` is evidence, as in a measurement.
+    """
+    pair = _pair(user, item, rating, helpful)
+    return explain_pairs(
+        dataset, pair, model, run, decoding, draft, temperature=temperature, held_out=held_out
+    )[0]
 
 
 def explain_pairs(
     dataset: Dataset,
     pairs: pd.DataFrame,
-    model: str = "grounded",
+    model: Model = DEFAULT_MODEL,
     run: str | None = None,
     decoding: Decoding = "best",
     draft: int = 0,
+    *,
+    temperature: float = 1.0,
+    held_out: bool = False,
 ) -> list[Explanation]:
     """Explain each row's `user` and `item`, from its `rating` and `helpful_ratio` if given."""
     if decoding not in get_args(Decoding):
-        raise InputError(f"There is no decoding {decoding!r}. Choose best or greedy.")
-    requests, predicted = requests_for(dataset, pairs)
-    written = load_generator(dataset, model, run).write(requests, decoding, draft)
-    return [explanation(dataset, *row) for row in zip(written, requests, predicted, strict=True)]
+        choices = ", ".join(get_args(Decoding))
+        raise InputError(f"There is no decoding {decoding!r}. Choose from: {choices}.")
+    dataset = dataset.held_out() if held_out else dataset
+    requests, predicted = requests_for(dataset, pairs, temperature)
+    loaded = load_model(dataset, model, run)
+    written = write(loaded, requests, decoding, draft)
+    return explanations(dataset, loaded, written, requests, predicted, decoding)
 
 
-def requests_for(dataset: Dataset, pairs: pd.DataFrame) -> tuple[list[Attributes], list[float]]:
+def explain_growing(
+    dataset: Dataset,
+    user: str,
+    item: str,
+    model: str,
+    *,
+    rating: float,
+    run: str | None,
+    helpful: float | None = None,
+    decoding: Decoding = "best",
+    draft: int = 0,
+    temperature: float = 1.0,
+) -> Iterator[Explanation]:
+    """Like `explain`, with the text so far again and again if the generator is slow."""
+    requests, predicted = requests_for(dataset, _pair(user, item, rating, helpful), temperature)
+    loaded = load_model(dataset, model, run)
+    if isinstance(loaded.generator, Streaming) and decoding == "best":
+        steps = loaded.generator.stream(requests[0], draft)
+    else:
+        steps = iter(write(loaded, requests, decoding, draft))
+    for written in steps:
+        yield from explanations(dataset, loaded, [written], requests, predicted, decoding)
+
+
+def requests_for(
+    dataset: Dataset, pairs: pd.DataFrame, temperature: float = 1.0
+) -> tuple[list[Attributes], list[float]]:
     """Each pair's attributes, with the defaults filled in, and its predicted stars."""
-    users, items = pairs["user"].tolist(), pairs["item"].tolist()
+    if missing := [column for column in ("user", "item") if column not in pairs]:
+        raise InputError(f"The pairs have no column {missing[0]!r}. They need user and item.")
+    if not TEMPERATURES[0] <= temperature <= TEMPERATURES[1]:
+        raise InputError("temperature must be from {:g} to {:g}.".format(*TEMPERATURES))
+    users, items = ([str(name) for name in pairs[column].tolist()] for column in ("user", "item"))
     predicted = load_predictor(dataset).predict(users, items)
     ratings = _column(pairs, "rating", 1, 5, predicted)
     helpful = _column(pairs, "helpful_ratio", 0, 1, dataset.default_helpful_ratio)
-    return list(map(Attributes, users, items, ratings, helpful)), predicted.tolist()
+    rows = zip(users, items, ratings, helpful, strict=True)
+    return [Attributes(*row, temperature=temperature) for row in rows], predicted.tolist()
 
 
-def explanation(
-    dataset: Dataset, written: Written, request: Attributes, predicted_rating: float
-) -> Explanation:
-    unknown = [
-        f"This {noun} has no reviews to learn from, so the text is written for an unknown {noun}."
-        for column, noun in (("user", "reader"), ("item", "product"))
-        if getattr(request, column) not in evidence_rows(dataset, column)
+def write(
+    loaded: Loaded, requests: Sequence[Attributes], decoding: Decoding = "best", draft: int = 0
+) -> list[Written]:
+    """The generator may be another package's, so its answer is checked."""
+    written = list(loaded.generator.write(requests, decoding, draft))
+    if len(written) != len(requests) or not all(isinstance(one, Written) for one in written):
+        raise InputError(f"{loaded.info.name} must return one Written for each request.")
+    return written
+
+
+def explanations(
+    dataset: Dataset,
+    loaded: Loaded,
+    written: Sequence[Written],
+    requests: Sequence[Attributes],
+    predicted: Sequence[float],
+    decoding: Decoding = "best",
+) -> list[Explanation]:
+    info = loaded.info
+    limits = [
+        decoding not in ("best", *info.decodings) and f"“{info.label}” has one way of writing.",
+        loaded.run and loaded.run.learned_from(dataset),
+        why_unchecked(dataset),
     ]
-    notes = (*unknown, *written.notes)
-    return Explanation(
-        written.text, request, predicted_rating, written.quotes, written.claims, notes
-    )
+    learned = dataset.held_out() if info.needs_training else dataset
+    known = {column: evidence_rows(learned, column) for column in ("user", "item")}
+
+    def notes(one: Written, request: Attributes) -> tuple[str, ...]:
+        # A reader with no id is new by the caller's own word.
+        unknown = [
+            f"This {noun} has no reviews to learn from, so the text is for an unknown {noun}."
+            for name, column, noun in (
+                (request.user, "user", "reader"),
+                (request.item, "item", "product"),
+            )
+            if name not in known[column] and (name or column == "item")
+        ]
+        return tuple(dict.fromkeys(note for note in (*unknown, *one.notes, *limits) if note))
+
+    byline = (info.name, info.label, info.colour, info.only_quotes)
+    return [
+        Explanation(
+            one.text, request, stars, one.quotes, notes(one, request), *byline, dataset, one
+        )
+        for one, request, stars in zip(written, requests, predicted, strict=True)
+    ]
 
 
-def explanation_table(pairs: pd.DataFrame, explanations: Sequence[Explanation]) -> pd.DataFrame:
-    return pairs.reindex(columns=["review_id", "user", "item"], fill_value="").assign(
-        predicted_rating=[round(one.predicted_rating, 4) for one in explanations],
-        text=[one.text for one in explanations],
-        rating=[round(one.rating, 4) for one in explanations],
-        quoted_reviews=[" ".join(q.review_id for q in one.quotes) for one in explanations],
-        notes=[" ".join(one.notes) for one in explanations],
+def _pair(user: str, item: str, rating: float | None, helpful: float | None) -> pd.DataFrame:
+    if any(value is not None and math.isnan(value) for value in (rating, helpful)):
+        raise InputError("The stars and the helpfulness must be numbers, not nan.")
+    return pd.DataFrame(
+        {"user": [user], "item": [item], "rating": rating, "helpful_ratio": helpful}
     )
 
 

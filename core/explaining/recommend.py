@@ -1,24 +1,26 @@
 """A reader's top items, each with its predicted stars and its reason."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-
-import pandas as pd
+from itertools import accumulate
 
 from ..data.dataset import Dataset
-from ..errors import InputError
-from ..evidence.reviews import train_values
-from ..progress import Progress, Update, silent
-from ..ratings.predictor import load_predictor
-from ..ratings.ranking import history_of, load_ranker
-from .explain import Explanation, explain_pairs
+from ..generators.interface import Attributes, Written
+from ..generators.loading import Model, load_model
+from ..generators.registry import DEFAULT_MODEL
+from ..opinions.check import why_unchecked
+from ..opinions.reader import read_texts
+from ..text import sentences
+from .explain import explanations, write
+from .explanation import Explanation
+from .selection import Reader, because, candidates, predicted_stars, top_items, why_short
 
-PAIRS_AT_ONCE = 20_000
+REASON_WORDS = 45
 
 
 @dataclass(frozen=True)
 class Recommendation:
-    """`because` is the title of the reader's item that leads to this one most, if any does."""
+    """`because` is the title of an item that the reader liked and that leads to this one."""
 
     user: str
     rank: int
@@ -26,101 +28,103 @@ class Recommendation:
     title: str
     explanation: Explanation
     because: str | None = None
+    because_item: str | None = None
+    because_rating: float | None = None
+
+
+class Recommendations(list[Recommendation]):
+    """`note` says why there are fewer than were asked for, if there are."""
+
+    def __init__(self, found: Iterable[Recommendation] = (), note: str = "") -> None:
+        super().__init__(found)
+        self.note = note
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """A reader's top items, before their reasons are written."""
+
+    dataset: Dataset
+    reader: Reader
+    items: list[str]
+    note: str
+
+    def explained(
+        self, model: Model, run: str | None, part: slice = slice(None)
+    ) -> Recommendations:
+        dataset, items, ranks = self.dataset, self.items[part], range(1, len(self.items) + 1)[part]
+        readers, found = [self.reader] * len(items), Recommendations(note=self.note)
+        explained, leads = (
+            reasons(dataset, readers, items, model, run),
+            because(dataset, readers, items),
+        )
+        for rank, item, reason, lead in zip(ranks, items, explained, leads, strict=True):
+            led = (
+                (dataset.titles[lead.item], lead.item, lead.rating) if lead else (None, None, None)
+            )
+            found.append(
+                Recommendation(self.reader.user, rank, item, dataset.titles[item], reason, *led)
+            )
+        return found
 
 
 def recommend(
     dataset: Dataset,
     user: str = "",
-    model: str = "grounded",
+    model: Model = DEFAULT_MODEL,
     *,
     ratings: Mapping[str, float] | None = None,
     top: int = 10,
     run: str | None = None,
-) -> list[Recommendation]:
+    among: Iterable[str] | None = None,
+    held_out: bool = False,
+) -> Recommendations:
     """The top items for a user, or for a new reader who gave `ratings` (item: stars).
 
-    A reader of whom nothing is known gets the items that most people like.
+    A reader of whom nothing is known gets the items that most people like. `among` limits the
+    candidates to these item ids. With `held_out`, only `train` is evidence, as in a measurement.
     """
-    _check(dataset, user, ratings, top)
-    user = str(user)
-    history = history_of(ratings or user_ratings(dataset, user), bought=not ratings)
-    ranker = load_ranker(dataset)
-    items = next(ranker.rank([history], top))
-    pairs = pd.DataFrame({"user": user, "item": items})
-    if ratings:
-        pairs["rating"] = load_predictor(dataset).predict_for_new_user(ratings, items)
-    explanations = explain_pairs(dataset, pairs, model, run)
-    if not user:
-        # Whoever describes a new reader need not be told, ten times, that the reader is new.
-        explanations = [
-            replace(one, predicted_rating=one.rating, notes=one.notes[1:]) for one in explanations
-        ]
-    titles, sources = dataset.titles, ranker.sources(history, items)
-    return [
-        Recommendation(user, n + 1, item, titles[item], explanations[n], source and titles[source])
-        for n, (item, source) in enumerate(zip(items, sources, strict=True))
-    ]
+    dataset = dataset.held_out() if held_out else dataset
+    return shortlist(dataset, user, ratings, top, among).explained(model, run)
 
 
-def recommend_all(
+def shortlist(
     dataset: Dataset,
-    model: str = "grounded",
-    *,
+    user: str,
+    ratings: Mapping[str, float] | None = None,
     top: int = 10,
-    run: str | None = None,
-    progress: Progress = silent,
-) -> pd.DataFrame:
-    """The top items of every user, as the table of `recommendation_table`."""
-    _check(dataset, "", None, top)
-    users = dataset.reviews["user"].unique().tolist()
-    histories = [history_of(user_ratings(dataset, user), bought=True) for user in users]
-    rows = []
-    for n, items in enumerate(load_ranker(dataset).rank(histories, top)):
-        progress(Update("Ranking", n / len(users) / 2))
-        rows += [(users[n], rank, item) for rank, item in enumerate(items, 1)]
-    table = pd.DataFrame(rows, columns=["user", "rank", "item"])
-    # Item by item, so that each item's reviews are read once.
-    table = table.sort_values("item", kind="stable")
-    explained: list[tuple] = []
-    for start in range(0, len(table), PAIRS_AT_ONCE):
-        progress(Update("Writing reasons", (1 + start / len(table)) / 2))
-        pairs = table.iloc[start : start + PAIRS_AT_ONCE]
-        explained += map(_reason, explain_pairs(dataset, pairs, model, run))
-    table["title"] = table["item"].map(dataset.titles)
-    return table.join(pd.DataFrame(explained, table.index, _REASON_COLUMNS)).sort_index()
+    among: Iterable[str] | None = None,
+) -> Shortlist:
+    reader, allowed = Reader.of(dataset, str(user), ratings), candidates(dataset, among)
+    items = next(top_items(dataset, [reader], top, allowed))
+    return Shortlist(dataset, reader, items, why_short(reader, len(items), top, allowed))
 
 
-def recommendation_table(recommendations: list[Recommendation]) -> pd.DataFrame:
-    rows = [(r.user, r.rank, r.item, r.title, *_reason(r.explanation)) for r in recommendations]
-    return pd.DataFrame(rows, columns=["user", "rank", "item", "title", *_REASON_COLUMNS])
-
-
-def user_ratings(dataset: Dataset, user: str) -> dict[str, float]:
-    """The stars that a user gave in `train`, by item."""
-    items, ratings = (train_values(dataset, "user", user, name) for name in ("item", "rating"))
-    return dict(zip(items, ratings, strict=True))
-
-
-_REASON_COLUMNS = ["predicted_rating", "text", "claims", "quoted_reviews", "notes"]
-
-
-def _reason(explanation: Explanation) -> tuple[float, str, str, str, str]:
-    return (
-        round(explanation.predicted_rating, 4),
-        explanation.text,
-        " ".join(explanation.claims),
-        " ".join(quote.review_id for quote in explanation.quotes),
-        " ".join(explanation.notes),
+def reasons(
+    dataset: Dataset, readers: Sequence[Reader], items: Sequence[str], model: Model, run: str | None
+) -> list[Explanation]:
+    """Why to choose each item. Its drawback stands apart, as the explanation's caveat."""
+    loaded = load_model(dataset, model, run)
+    requests = [
+        Attributes(reader.user, item, 5.0, dataset.default_helpful_ratio, REASON_WORDS)
+        for reader, item in zip(readers, items, strict=True)
+    ]
+    written = [
+        one if one.sentences or loaded.info.only_quotes else _as_reason(dataset, one)
+        for one in write(loaded, requests)
+    ]
+    return explanations(
+        dataset, loaded, written, requests, predicted_stars(dataset, readers, items)
     )
 
 
-def _check(dataset: Dataset, user: str, ratings: Mapping[str, float] | None, top: int) -> None:
-    if top < 1:
-        raise InputError(f"top must be at least 1, not {top}.")
-    if ratings and user:
-        raise InputError("Ratings describe a new reader. Give either a user or ratings.")
-    for item, rating in (ratings or {}).items():
-        if item not in dataset.titles.index:
-            raise InputError(f"{dataset.name} has no item {item!r}. Use an item id from your file.")
-        if not 1 <= rating <= 5:
-            raise InputError(f"The stars for {item!r} must be from 1 to 5, not {rating:g}.")
+def _as_reason(dataset: Dataset, written: Written) -> Written:
+    """Holds a generator that writes freely to the length of a reason, and to praise."""
+    parts = sentences(written.text)
+    if not why_unchecked(dataset):
+        found = zip(parts, read_texts(parts), strict=True)
+        parts = [part for part, opinions in found if all(one.side > 0 for one in opinions)]
+    lengths = accumulate(len(part.split()) for part in parts)
+    text = " ".join(p for p, words in zip(parts, lengths, strict=True) if words <= REASON_WORDS)
+    notes = ("The generator wrote no short praise for this product.",) * (not text)
+    return replace(written, text=text, notes=(*written.notes, *notes))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..data.library import DEMO, load_dataset
 from ..generators.registry import NETWORKS
 from ..generators.specs import RunSpec
-from ..opinions.models import why_unread
+from ..opinions.check import why_unchecked
 from ..study.plan import StudySettings
 from ..study.results import list_studies
 from . import queue
@@ -18,7 +18,7 @@ def prepare_demo() -> None:
     first, *others = (spec for spec in map(RunSpec, NETWORKS))
     wanted = [training_job(demo, first)] * (not first.is_trained(demo))
     # Without the reader's models, most of its answers would be missing.
-    if not (why_unread(demo) or list_studies(demo)):
+    if not (why_unchecked(demo) or list_studies(demo)):
         wanted.append(study_job(demo, StudySettings(models=NETWORKS[:1])))
     wanted += [training_job(demo, spec) for spec in others if not spec.is_trained(demo)]
     states = {job.id: job.state for job in queue.list_jobs(demo.key)}

@@ -30,12 +30,6 @@ class Predictor:
         effects = np.array([self.user_effects.get(user, 0.0) for user in users])
         return np.clip(self.usual(items) + effects, 1, 5)
 
-    def predict_for_new_user(
-        self, ratings: Mapping[str, float], items: Sequence[str]
-    ) -> np.ndarray:
-        """Stars for someone who is known only by `ratings`, a map from item to stars."""
-        return np.clip(self.usual(items) + self.new_user_effect(ratings), 1, 5)
-
     def new_user_effect(self, ratings: Mapping[str, float]) -> float:
         residual = sum(ratings.values()) - self.usual(list(ratings)).sum()
         return float(residual / (len(ratings) + self.user_shrinkage))

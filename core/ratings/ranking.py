@@ -78,7 +78,9 @@ class Ranker:
                 inside = np.isin(known.indices, starts)
                 rows = np.searchsorted(starts, known.indices[inside])
                 known.data[inside] *= pulls[rows, ends[inside]]
-            is_led = known.max(axis=1).toarray() > 0
+            is_led = (known.max(axis=1).toarray() > 0) & (
+                targets[start : start + PAIRS_AT_ONCE] >= 0
+            )
             found[start : start + PAIRS_AT_ONCE] = np.where(is_led, known.argmax(axis=1), -1)
         return [None if item < 0 else self._ids[item] for item in found]
 
