@@ -2,7 +2,18 @@
 
 import streamlit as st
 
-from whyrec.pages import compare, data, overview, parts, recommend, results, startup, train, try_it
+from whyrec.pages import (
+    compare,
+    data,
+    overview,
+    parts,
+    product,
+    recommend,
+    results,
+    startup,
+    train,
+    try_it,
+)
 
 
 def main() -> None:
@@ -11,6 +22,7 @@ def main() -> None:
         "Present": [
             ("Overview", overview.show, "home"),
             ("Try it", try_it.show, "tune"),
+            ("Product", product.show, "reviews"),
             ("Recommend", recommend.show, "thumb_up"),
             ("Results", results.show, "fact_check"),
         ],

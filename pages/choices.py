@@ -1,5 +1,7 @@
 """The choices that carry over between pages and live in the URL, so that a link repeats a view."""
 
+import json
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -10,35 +12,42 @@ from ..core.data.dataset import Dataset
 from ..core.data.library import dataset_names, load_dataset
 from ..core.data.lookup import find_by_name, listed_names
 from ..core.explaining.explain import requests_for
+from ..core.generators.loading import default_run
+from ..core.generators.registry import NETWORKS, generators
 from ..core.generators.variant import run_label
-from ..core.study.sources import MODELS, NETWORKS, READY_MODELS, source_info
-from ..core.training.runs import best_run, list_runs
+from ..core.training.runs import list_runs
 
 ALL_NETWORKS = "all"
 NEW = {"user": "A new reader", "item": "A new product"}
 # `run` pins one run for each model that was shown, so that more training changes nothing.
-_OF_THE_DATA = ("reader", "product", "run", "stars", "helpful", "draft")
-_IN_URL = ("data", "model", "decoding", *_OF_THE_DATA)
+_OF_THE_DATA = ("reader", "product", "other", "topic", "rated", "run", "stars", "helpful", "draft")
+_IN_URL = ("data", "model", "reasons", "decoding", "temperature", *_OF_THE_DATA)
+_DECODINGS = {"best": "Our best", "sample": "Free sample", "greedy": "Likeliest words (the paper)"}
 
 
 def read_url() -> None:
-    """A new session starts from its URL. Assigning again keeps a hidden widget's value."""
+    """Take over what a link changed. Assigning again keeps a hidden widget's value."""
     state = st.session_state
-    is_new, state["has_read_url"] = "has_read_url" not in state, True
     for key in _IN_URL:
-        if key in state:
-            state[key] = state[key]
-        elif is_new and key in st.query_params:
+        if key in st.query_params and st.query_params[key] != state.get("url", {}).get(key):
             state[key] = st.query_params[key]
+        elif key in state:
+            state[key] = state[key]
+    state["url"] = st.query_params.to_dict()
     if "next_data" in state:
         state["data"] = state.pop("next_data")
         _forget(*_OF_THE_DATA)
 
 
 def write_url() -> None:
-    held = {key: str(st.session_state[key]) for key in _IN_URL if key in st.session_state}
-    if held != st.query_params.to_dict():
-        st.query_params.from_dict(held)
+    """Keys that are not ours belong to a page's own widgets, and stay."""
+    state = st.session_state
+    for key in _IN_URL:
+        if state.get(key) is None:
+            st.query_params.pop(key, None)
+        elif st.query_params.get(key) != str(state[key]):
+            st.query_params[key] = str(state[key])
+    state["url"] = st.query_params.to_dict()
 
 
 def use_dataset(name: str) -> None:
@@ -66,14 +75,17 @@ def pick_item(dataset: Dataset) -> str:
     return _pick(dataset, "item", "product")
 
 
-def pick_model(offer_all: bool = False) -> str:
+def pick_model(key: str, default: str, offer_all: bool = False) -> str:
     """A model's name, or ALL_NETWORKS."""
-    labels = {model: source_info(model).label for model in MODELS}
+    labels = {
+        name: info.label + (f" (paper: {info.network.paper_name})" if info.network else "")
+        for name, info in generators().items()
+    }
     labels |= {ALL_NETWORKS: "The paper's six, side by side"} if offer_all else {}
-    _start_from("model", list(labels), "grounded")
-    meanings = "\n".join(f"- **{labels[m]}**: {source_info(m).meaning}" for m in MODELS)
+    _start_from(key, list(labels), default)
+    meanings = "\n".join(f"- **{info.label}**: {info.meaning}" for info in generators().values())
     return st.selectbox(
-        "Generator", list(labels), format_func=labels.__getitem__, key="model", help=meanings
+        "Generator", list(labels), format_func=labels.__getitem__, key=key, help=meanings
     )
 
 
@@ -96,18 +108,49 @@ def pick_helpfulness(dataset: Dataset) -> float | None:
 
 
 def pick_decoding(model: str) -> Any:
-    if model not in (*NETWORKS, ALL_NETWORKS):
+    offered = generators()[NETWORKS[0] if model == ALL_NETWORKS else model].decodings
+    if len(offered) == 1:
         return "best"
-    labels = {"best": "Our best", "greedy": "As in the paper"}
-    _start_from("decoding", list(labels), "best")
+    options = [decoding for decoding in _DECODINGS if decoding in offered]
+    _start_from("decoding", options, options[0])
     return st.radio(
         "Way of writing",
-        list(labels),
-        format_func=labels.__getitem__,
+        options,
+        format_func=_DECODINGS.__getitem__,
         key="decoding",
         horizontal=True,
         label_visibility="collapsed",
     )
+
+
+def pick_temperature() -> float:
+    _start_within("temperature", 0.1, 2, 1.0)
+    return st.slider(
+        "Temperature",
+        0.1,
+        2.0,
+        step=0.1,
+        format="Daring: %.1f",
+        key="temperature",
+        label_visibility="collapsed",
+        width=170,
+    )
+
+
+def new_readers_ratings(dataset: Dataset) -> dict[str, int]:
+    """The stars of the described new reader, by item."""
+    with suppress(ValueError, AttributeError):
+        held = json.loads(st.session_state.get("rated", "{}")).items()
+        return {
+            item: int(stars)
+            for item, stars in held
+            if item in dataset.titles and stars in range(1, 6)
+        }
+    return {}
+
+
+def keep_new_readers_ratings(ratings: dict[str, int]) -> None:
+    st.session_state["rated"] = json.dumps(ratings, separators=(",", ":"))
 
 
 def pick_draft(disabled: bool = False) -> int:
@@ -119,14 +162,17 @@ def pick_draft(disabled: bool = False) -> int:
 
 
 def pinned_run(dataset: Dataset, model: str) -> str | None:
-    """The run that this view first showed for the model. Raises NotTrainedError if it has none."""
-    if model in READY_MODELS:
-        return None
-    pinned = st.session_state.get("run", "").split("-")
-    for run in list_runs(dataset):
-        if run.spec.model == model and run.id in pinned:
-            return run.id
-    return _pin(dataset, model, best_run(dataset, model).id)
+    """The run that this view first showed for the model. Raises NotTrainedError if it needs one."""
+    runs = {run.id: run for run in list_runs(dataset)}
+    pinned = list(filter(None, st.session_state.get("run", "").split("-")))
+    if any(run_id not in runs for run_id in pinned):
+        st.session_state["run"] = "-".join(run_id for run_id in pinned if run_id in runs)
+        st.warning("A training that this link showed is not here any more, so the text may differ.")
+    for run_id in pinned:
+        if run_id in runs and runs[run_id].spec.model == model:
+            return run_id
+    run = default_run(dataset, model)
+    return _pin(dataset, model, run.id) if run else None
 
 
 def pick_run(dataset: Dataset, model: str) -> str | None:
@@ -148,13 +194,18 @@ def _pin(dataset: Dataset, model: str, run_id: str) -> str:
 
 
 def _pick(dataset: Dataset, column: str, key: str) -> str:
-    """A menu of the most reviewed names. Typing finds any other. Returns "" for an unknown one."""
+    """A menu of the most reviewed names. Typing finds any other. Returns "" for a new one."""
     listed = listed_names(dataset, column)
     typed = st.session_state.get(key) or listed[0]
     # Visitors may not find out whether an address belongs to a customer.
     is_hidden = column == "user" and "@" in typed and read_only()
     found = None if typed == NEW[column] or is_hidden else find_by_name(dataset, column, typed)
+    is_mistyped = not found and typed != NEW[column]
+    if is_mistyped:
+        earlier = st.session_state.get(f"last-{key}-{dataset.key}", listed[0])
+        found = None if earlier == NEW[column] else find_by_name(dataset, column, earlier)
     identity, st.session_state[key] = found or ("", NEW[column])
+    st.session_state[f"last-{key}-{dataset.key}"] = st.session_state[key]
     st.selectbox(
         key.capitalize(),
         list(dict.fromkeys([*listed, st.session_state[key], NEW[column]])),
@@ -165,6 +216,8 @@ def _pick(dataset: Dataset, column: str, key: str) -> str:
         args=("stars", "draft"),
         help="Type to search. For one that is not listed, type its name or id and press Enter.",
     )
+    if is_mistyped:
+        st.warning(f"No {key} has that name or id.")
     return identity
 
 

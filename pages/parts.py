@@ -1,21 +1,25 @@
 """The frame around every page, and the pieces that several pages show."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.errors import InputError, NotTrainedError, explained_failures
-from ..core.explaining.explain import Explanation
+from ..core.generators.registry import generator_info
 from ..core.generators.specs import RunSpec, estimate_seconds
-from ..core.jobs import queue as jobs
-from ..core.jobs.kinds import submit_training
-from ..core.progress import duration
-from ..core.reporting.cards import explanation_card, stylesheet
-from ..core.study.sources import source_info
+from ..core.jobs import queue
+from ..core.jobs.first_start import prepare_demo
+from ..core.jobs.kinds import training_job
+from ..core.jobs.setup import download_offer, setup_models
+from ..core.opinions.check import why_unchecked
+from ..core.progress import Update, duration
+from ..core.reporting.cards import stylesheet
+from ..core.training.downloads import Pinned
 from . import choices
 
 _PAGE_STYLE = """
@@ -25,6 +29,9 @@ h1 { font-size: 2rem !important; padding: .2rem 0 .4rem !important; }
 h2 { font-size: 1.5rem !important; }
 h3 { font-size: 1.2rem !important; }
 [data-testid="stText"], [data-testid="stText"] * { white-space: pre-wrap; }
+.st-key-six .card { padding: .3rem .6rem; min-height: 165px; }
+.st-key-six .sentence { font-size: .92rem; }
+.st-key-six .card p, .st-key-six .card details { margin: .1rem 0; line-height: 1.3; }
 """
 
 
@@ -56,6 +63,9 @@ def run_page(current: Any) -> None:
         if read_only():
             st.caption("This app is read-only.")
     with shown_errors():
+        if choices.chosen_dataset().english and not read_only():
+            has_downloads(setup_models(), "the models that read and check reviews")
+    with shown_errors():
         current.run()
     with st.sidebar:
         _background_work()
@@ -82,49 +92,65 @@ def show_problem(message: str) -> None:
         st.text(message)
 
 
-def show_explanation(
-    dataset: Dataset, model: str, explanation: Explanation, before: str | None = None
-) -> None:
-    st.html(explanation_card(dataset, model, explanation, before))
-
-
 def offer_training(dataset: Dataset, model: str) -> None:
     spec = RunSpec(model)
     with st.container(border=True):
-        st.markdown(f"**{source_info(model).label}**")
-        job_id = spec.entry(dataset).key
-        job = next((job for job in jobs.list_jobs(dataset.key) if job.id == job_id), None)
-        if job and job.is_active:
-            watch_job(job.id)
-            return
-        if job and job.error:
-            st.text(job.error)
+        st.markdown(f"**{generator_info(model).label}**")
         st.caption("It has not learned from these reviews yet.")
-        if read_only() or not has_download(spec):
-            return
-        label = f"Train it (about {duration(estimate_seconds(dataset, spec))})"
-        if st.button(label, key=f"train-{model}", type="primary"):
-            submit_training(dataset, spec)
-            st.rerun()
+        if has_downloads(spec.missing_downloads):
+            label = f"Train it (about {duration(estimate_seconds(dataset, spec))})"
+            job_or_button(training_job(dataset, spec), label)
 
 
-def has_download(spec: RunSpec) -> bool:
-    """Whether the model's files are on this computer. If not, says how big they are and asks."""
-    if spec.model != "pretrained":
-        return True
-    from ..core.generators.pretrained import hub
-
-    if hub.is_present(spec.settings):
-        return True
-    st.text(hub.offer(spec.settings))
-    if st.button("Download the language model", icon=":material/download:"):
-        with st.spinner("Downloading", show_time=True):
-            hub.download(spec.settings)
+def job_or_button(job: queue.Job, label: str) -> None:
+    """The job's progress, or a button that starts it."""
+    known = next((one for one in queue.list_jobs(job.dataset_key) if one.id == job.id), None)
+    if known and known.is_active:
+        watch_job(job.id)
+        return
+    if known and known.state == "failed":
+        st.text(known.error)
+    if not read_only() and st.button(label, key=f"start-{job.id}", type="primary"):
+        queue.submit(job)
         st.rerun()
+
+
+def offer_setup(dataset: Dataset) -> bool:
+    """Whether the reviews can be read and checked. If not, says why. The frame has the button."""
+    if note := why_unchecked(dataset):
+        st.info(note)
+    return not note
+
+
+def has_downloads(
+    models: Sequence[Pinned], purpose: str = "the language model", place: str = ""
+) -> bool:
+    """Whether the models are on this computer. If not, says how big they are and asks."""
+    if not (missing := [model for model in models if not model.folder]):
+        return True
+    if read_only():
+        st.caption(f"This computer lacks {purpose}.")
+        return False
+    offer = download_offer(missing)
+    if st.button(
+        f"Download {purpose}", icon=":material/download:", key=f"download-{purpose}-{place}"
+    ):
+        # The hub's client reports from threads of its own.
+        bar, context = st.progress(0.0), get_script_run_ctx()
+
+        def report(update: Update) -> None:
+            add_script_run_ctx(ctx=context)
+            bar.progress(update.fraction, update.message)
+
+        for model in missing:
+            model.download(report)
+        prepare_demo()
+        st.rerun()
+    st.text(offer)
     return False
 
 
-def job_progress(job: jobs.Job) -> None:
+def job_progress(job: queue.Job) -> None:
     if job.state == "queued":
         st.progress(0.0, "Waiting for its turn")
     else:
@@ -136,7 +162,7 @@ def job_progress(job: jobs.Job) -> None:
 @st.fragment(run_every=2)
 def watch_job(job_id: str) -> None:
     """A progress bar that redraws the page when the job ends."""
-    for job in jobs.list_jobs():
+    for job in queue.list_jobs():
         if job.id == job_id and job.is_active:
             job_progress(job)
             return
@@ -144,14 +170,14 @@ def watch_job(job_id: str) -> None:
 
 
 def _background_work() -> None:
-    if any(job.is_active for job in jobs.list_jobs()):
+    if any(job.is_active for job in queue.list_jobs()):
         _active_jobs()
 
 
 @st.fragment(run_every=3)
 def _active_jobs() -> None:
-    if active := [job for job in jobs.list_jobs() if job.is_active]:
+    if active := [job for job in queue.list_jobs() if job.is_active]:
         job = next((job for job in active if job.state == "running"), active[0])
         waiting = f" {len(active) - 1} more to come." if len(active) > 1 else ""
-        st.caption(f"Training in the background: {job.label}.{waiting}")
+        st.caption(f"In the background: {job.label}.{waiting}")
         job_progress(job)

@@ -1,26 +1,23 @@
 """Recommend: a reader's top ten, each with its predicted stars and its reason."""
 
+from functools import partial
+
 import streamlit as st
 
+from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.data.lookup import find_by_name, listed_names
-from ..core.explaining.recommend import (
-    Recommendation,
-    recommend,
-    recommendation_table,
-    user_ratings,
-)
-from ..core.reporting.cards import TEMPLATES
-from ..core.storage.spreadsheets import csv_bytes
+from ..core.explaining.pairs import read_candidates
+from ..core.explaining.recommend import Recommendations, shortlist
+from ..core.explaining.rows import recommendation_table
+from ..core.explaining.selection import user_ratings
+from ..core.generators.registry import DEFAULT_MODEL, generator_info
+from ..core.reporting.cards import recommendation_card
+from ..core.storage.spreadsheets import table_bytes
 from . import choices, parts
+from .uploads import uploaded_file
 
-_HEADING = TEMPLATES.from_string(
-    """<div style="font-size:1.2rem;font-weight:600">{{ one.rank }}. {{ one.title }}</div>
-    <div style="margin:.3rem 0"><b>{{ "%.1f" % one.explanation.predicted_rating }} ★</b>
-    predicted for this reader</div>
-    <div style="opacity:.75">{% if one.because %}Because they rated <i>{{ one.because }}</i>
-    {% else %}Popular and well liked{% endif %}</div>"""
-)
+_DOWNLOADS = {"CSV": ".csv", "Excel": ".xlsx", "JSON Lines": ".jsonl"}
 
 
 def show() -> None:
@@ -30,7 +27,7 @@ def show() -> None:
     with reader:
         user = choices.pick_user(dataset)
     with generator:
-        model = choices.pick_model()
+        model = choices.pick_model("reasons", DEFAULT_MODEL)
     new.button(
         "Describe a new reader",
         icon=":material/person_add:",
@@ -38,44 +35,72 @@ def show() -> None:
         kwargs={"reader": choices.NEW["user"]},
         disabled=not user,
     )
-    ratings = None if user else rate_products(dataset)
+    ratings = None if user else _rate_products(dataset)
     history = ratings or user_ratings(dataset, user)
+    left, right = st.columns(2)
+    with left.expander("Choose only among some products"):
+        among = _pick_candidates(dataset)
     if user and history:
-        with st.expander(f"What this reader has rated ({len(history)})"):
+        with right.expander(f"What this reader has rated ({len(history)})"):
             rated = {"Product": dataset.titles[list(history)], "Stars": list(history.values())}
             st.dataframe(rated, hide_index=True)
     if not history:
         st.caption("Nothing is known of this reader yet, so these are what most people like.")
-
-    run = choices.pick_run(dataset, model)
-    with st.spinner("Reading the reviews"):
-        found = recommend(dataset, user, model, ratings=ratings, run=run)
-    if not found:
-        st.info("This reader has rated every product, so there is nothing left to recommend.")
+    if not parts.has_downloads(generator_info(model).downloads):
         return
-    for one in found:
-        show_recommendation(dataset, model, one)
-    table = recommendation_table(found).assign(user=st.session_state["reader"])
-    st.download_button(
-        "Download this list",
-        csv_bytes(table),
-        "recommendations.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+
+    run, listed = choices.pick_run(dataset, model), shortlist(dataset, user, ratings, among=among)
+    if listed.note:
+        st.info(listed.note)
+    found, cards = Recommendations(note=listed.note), st.container(gap="xsmall")
+    # One at a time, since a product's reviews may have to be read first.
+    with st.spinner("Reading the reviews"):
+        for rank in range(len(listed.items)):
+            found += listed.explained(model, run, slice(rank, rank + 1))
+            cards.html(recommendation_card(dataset, found[-1]))
+    with st.container(horizontal=True):
+        for label, ending in _DOWNLOADS.items() if found else ():
+            st.download_button(
+                f"Download as {label}",
+                partial(_file, dataset, found, st.session_state["reader"], ending),
+                f"recommendations{ending}",
+                on_click="ignore",
+                icon=":material/download:",
+            )
 
 
-def rate_products(dataset: Dataset) -> dict[str, float]:
-    """The stars that a new reader gives, by item. They last for the session."""
-    ratings = st.session_state.setdefault(f"ratings-{dataset.key}", {})
+def _file(dataset: Dataset, found: Recommendations, reader: str, ending: str) -> bytes:
+    return table_bytes(recommendation_table(dataset, found).assign(user=reader), ending)
+
+
+def _pick_candidates(dataset: Dataset) -> list[str] | None:
+    """None means every product."""
+    names = st.multiselect("Products", listed_names(dataset, "item"), key=f"among-{dataset.key}")
+    picked = [found[0] for name in names if (found := find_by_name(dataset, "item", name))]
+    label = "Or a file of product ids, such as those in stock"
+    if not read_only() and (path := uploaded_file(label, f"among-file-{dataset.key}")):
+        return picked + read_candidates(dataset, path)
+    return picked or None
+
+
+def _rate_products(dataset: Dataset) -> dict[str, int]:
+    """The stars that a new reader gives, by item."""
+    ratings = choices.new_readers_ratings(dataset)
 
     def add() -> None:
         typed, st.session_state["add_product"] = st.session_state["add_product"], None
         if typed and (found := find_by_name(dataset, "item", typed)):
-            ratings.setdefault(found[0], 5.0)
+            choices.keep_new_readers_ratings(ratings | {found[0]: ratings.get(found[0], 5)})
         elif typed:
             st.toast("No product has that name.")
+
+    def rate(item: str) -> None:
+        # A second click on the chosen star clears the widget. The rating stays, and is shown again.
+        if (chosen := st.session_state[f"stars-{item}"]) is not None:
+            choices.keep_new_readers_ratings(ratings | {item: chosen + 1})
+
+    def remove(item: str) -> None:
+        choices.keep_new_readers_ratings({own: ratings[own] for own in ratings if own != item})
 
     with st.container(border=True):
         st.selectbox(
@@ -88,20 +113,10 @@ def rate_products(dataset: Dataset) -> dict[str, float]:
             filter_mode="contains",
             on_change=add,
         )
-        for item, rating in list(ratings.items()):
-            name, stars, remove = st.columns([4, 3, 1], vertical_alignment="center")
+        for item, rating in ratings.items():
+            name, stars, action = st.columns([4, 3, 1], vertical_alignment="center")
             name.text(dataset.titles[item])
-            key = f"stars-{dataset.key}-{item}"
-            st.session_state.setdefault(key, int(rating) - 1)
-            # A second click on the chosen star clears the widget, which leaves the rating as it is.
-            if (chosen := stars.feedback("stars", key=key)) is not None:
-                ratings[item] = chosen + 1.0
-            remove.button("Remove", key=f"remove-{item}", on_click=ratings.pop, args=(item, None))
-    return dict(ratings)
-
-
-def show_recommendation(dataset: Dataset, model: str, one: Recommendation) -> None:
-    heading, reason = st.columns([2, 5], gap="medium")
-    heading.html(_HEADING.render(one=one))
-    with reason:
-        parts.show_explanation(dataset, model, one.explanation)
+            st.session_state[f"stars-{item}"] = rating - 1
+            stars.feedback("stars", key=f"stars-{item}", on_change=rate, args=(item,))
+            action.button("Remove", key=f"remove-{item}", on_click=remove, args=(item,))
+    return ratings

@@ -1,5 +1,6 @@
 """Train: start, watch, stop, resume and delete runs and studies."""
 
+import re
 from typing import Any
 
 import altair as alt
@@ -8,14 +9,14 @@ import streamlit as st
 
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
-from ..core.generators.specs import RunSpec, estimate_seconds
-from ..core.generators.variant import Variant
-from ..core.jobs import queue as jobs
-from ..core.jobs.kinds import submit_training
+from ..core.generators.registry import DEFAULT_MODEL, NETWORKS, generator_info
+from ..core.generators.specs import RunSpec, estimate_seconds, trainable_models
+from ..core.generators.variant import run_label
+from ..core.jobs import queue
+from ..core.jobs.kinds import discard, submit_training
 from ..core.progress import duration
 from ..core.settings import assignments
-from ..core.study.results import deletion_warning
-from ..core.study.sources import NETWORKS, TRAINED_MODELS, source_info
+from ..core.study.results import deletion_warning, list_studies
 from ..core.training.runs import Run, run_entry, scan_runs
 from . import choices, parts, study_form
 
@@ -41,24 +42,34 @@ def show() -> None:
             _training_form(dataset)
         with study, parts.shown_errors():
             study_form.show(dataset)
-    unfinished = [job for job in jobs.list_jobs(dataset.key) if job.state != "done"]
-    if active := [job.id for job in unfinished if job.is_active]:
+    jobs = _jobs(dataset)
+    if active := [job.id for job in jobs if job.is_active]:
         _active_jobs(dataset, active)
-    for job in unfinished:
-        if not job.is_active:
+    for job in jobs:
+        if job.state in _ENDINGS:
             _ended_job(job)
+    if any(job.kind == "study" and job.state == "done" for job in jobs) and list_studies(dataset):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.markdown(":green[:material/check_circle:] A study has finished.")
+            parts.link_to("Results", "See its results →")
     _finished_runs(dataset)
 
 
+def _jobs(dataset: Dataset) -> list[queue.Job]:
+    """Also those that began before reviews were added."""
+    return [job for job in queue.list_jobs() if job.dataset_key in dataset.lineage]
+
+
 def _training_form(dataset: Dataset) -> None:
-    models = study_form.pick_models("Generators", TRAINED_MODELS, NETWORKS)
+    models = study_form.pick_models("Generators", trainable_models(), NETWORKS)
     size = study_form.pick_size("train-size")
     with st.expander("More settings"):
         helpful = dataset.helpfulness == "none" or st.checkbox("Learn from helpfulness", True)
         seed = st.number_input("Seed", 0, 2**31 - 1)
         typed = st.text_input("Override settings", placeholder="epochs=10 dropout=0.3")
     specs = [RunSpec(model, size, seed, helpful, assignments(typed.split())) for model in models]
-    if not specs or not all(map(parts.has_download, specs)):
+    missing = dict.fromkeys(model for spec in specs for model in spec.missing_downloads)
+    if not specs or not parts.has_downloads(list(missing), place="training"):
         return
     if seconds := sum(estimate_seconds(dataset, spec) for spec in specs):
         if st.button(f"Start training (about {duration(seconds)})", type="primary"):
@@ -72,7 +83,7 @@ def _training_form(dataset: Dataset) -> None:
 
 @st.fragment(run_every=2)
 def _active_jobs(dataset: Dataset, shown_ids: list[str]) -> None:
-    active = [job for job in jobs.list_jobs(dataset.key) if job.is_active]
+    active = [job for job in _jobs(dataset) if job.is_active]
     if [job.id for job in active] != shown_ids:
         st.rerun()
     st.header("In progress")
@@ -83,18 +94,24 @@ def _active_jobs(dataset: Dataset, shown_ids: list[str]) -> None:
             with bar:
                 parts.job_progress(job)
             if not read_only():
-                action.button("Stop", key=f"stop-{job.id}", on_click=jobs.stop, args=(job,))
+                action.button("Stop", key=f"stop-{job.id}", on_click=queue.stop, args=(job,))
             if job.state == "running" and job.update.epochs:
                 _learning_curve(job.update.epochs)
 
 
-def _ended_job(job: jobs.Job) -> None:
+def _ended_job(job: queue.Job) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{job.label}**. {_ENDINGS[job.state]}.", width="stretch")
             if not read_only():
-                st.button("Resume", key=f"resume-{job.id}", on_click=jobs.submit, args=(job,))
-                st.button("Dismiss", key=f"dismiss-{job.id}", on_click=jobs.dismiss, args=(job,))
+                st.button("Resume", key=f"resume-{job.id}", on_click=queue.submit, args=(job,))
+                st.button(
+                    "Delete",
+                    key=f"discard-{job.id}",
+                    on_click=discard,
+                    args=(job,),
+                    help="Forget it, and the progress of an unfinished training.",
+                )
         if job.error:
             st.text(job.error)
 
@@ -121,7 +138,7 @@ def _finished_runs(dataset: Dataset) -> None:
     runs, unreadable = scan_runs(dataset)
     st.header("Trained generators")
     if not runs:
-        st.caption(f"None yet. “{source_info('grounded').label}” works without training.")
+        st.caption(f"None yet. “{generator_info(DEFAULT_MODEL).label}” works without training.")
     for run in runs:
         _finished_run(dataset, run)
     for run_id, problem in unreadable.items():
@@ -130,12 +147,17 @@ def _finished_runs(dataset: Dataset) -> None:
 
 
 def _finished_run(dataset: Dataset, run: Run) -> None:
-    name = f"{source_info(Variant.of(run.spec).name).label} ({run.spec.size})"
-    title = f"{name}: loss {run.validate_loss:.3f}, trained in {duration(run.seconds)}"
-    details = st.expander(title, key=f"run-{run.id}", on_change="rerun")
+    loss = f"loss {run.validate_loss:.3f}, " if run.epochs else ""
+    title = f"{run_label(run)}: {loss}trained in {duration(run.seconds)}"
+    # The name holds settings as they were typed, and a label reads Markdown.
+    details = st.expander(
+        re.sub(r"([^\w\s])", r"\\\1", title), key=f"run-{run.id}", on_change="rerun"
+    )
     if details.open:
         with details:
-            _learning_curve(run.epochs)
+            if run.epochs:
+                _learning_curve(run.epochs)
+            st.text(run.learned_from(dataset))
             st.caption(f"Run {run.id}, seed {run.spec.seed}, on {run.device}.")
             st.json(run.settings, expanded=False)
             _delete_button(dataset, run.id)

@@ -15,8 +15,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from whyrec.core.data.demo import simulate
+from whyrec.core.generators.registry import NETWORKS, generator_info
 from whyrec.core.metrics.tone import polarity
-from whyrec.core.study.sources import NETWORKS, source_info
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="needs Chromium; set CI=true")
 CHECKOUT = Path(__file__).parent.parent
@@ -116,7 +116,7 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
     page = browser.new_page()
     page.goto(address)
     expect(page.get_by_text("real quote").first).to_be_visible()
-    expect(page.get_by_text("Training in the background")).to_be_visible()
+    expect(page.get_by_text("In the background")).to_be_visible()
 
     visit(page, "Train")
     stops = page.get_by_role("button", name="Stop", exact=True)
@@ -132,7 +132,7 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
 
     visit(page, "Train")
     for model in NETWORKS[1:]:
-        page.get_by_text(source_info(model).label, exact=True).first.click()
+        page.get_by_text(generator_info(model).label, exact=True).first.click()
         settle(page)
     click(page, "Start training")
     expect(page.get_by_text("In progress")).to_be_visible()
@@ -144,7 +144,7 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
     expect(page.get_by_text("trained in")).to_be_visible()
 
     visit(page, "Try it")
-    choose(page, "Generator", source_info(NETWORKS[0]).label)
+    choose(page, "Generator", generator_info(NETWORKS[0]).label)
     unhappy, happy = text_at(page, "Home"), text_at(page, "End")
     assert polarity([unhappy])[0] < 0 < polarity([happy])[0]
     expect(page.locator("mark").first).to_be_visible()
@@ -155,7 +155,9 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
     visit(page, "Train")
     page.get_by_role("tab", name="Run the study").click()
     for model in NETWORKS[1:]:
-        page.get_by_role("tabpanel").get_by_text(source_info(model).label, exact=True).last.click()
+        page.get_by_role("tabpanel").get_by_text(
+            generator_info(model).label, exact=True
+        ).last.click()
         settle(page)
     click(page, "Start the study")
     visit(page, "Results")

@@ -1,60 +1,21 @@
 """Each page, through AppTest."""
 
 import re
-from html import unescape
 
 import pandas as pd
 import pytest
+from page_runs import button, checked, markup, opened, words, written
 from planted import planted_dataset, planted_reviews, tiny_spec, trained
 from streamlit.testing.v1 import AppTest
 
 import whyrec
 from whyrec.core.access import READ_ONLY_VARIABLE, Access
+from whyrec.core.generators.registry import NETWORKS
 from whyrec.core.jobs import queue as jobs
 from whyrec.core.reporting.cards import table_html
-from whyrec.core.study.sources import NETWORKS
 from whyrec.core.study.verdicts import HEADLINES
 
-PAGES = ["overview", "try_it", "recommend", "results", "data", "train", "compare"]
-
-
-def script(name):
-    from importlib import import_module
-
-    import streamlit as st
-
-    from whyrec.pages import parts
-
-    parts.run_page(st.navigation([import_module(f"whyrec.pages.{name}").show]))
-
-
-def opened(name, **query):
-    app = AppTest.from_function(script, args=[name], default_timeout=120)
-    app.query_params.update({"data": "planted", **query})
-    return checked(app.run())
-
-
-def checked(app):
-    assert not app.exception
-    return app
-
-
-def markup(app):
-    return " ".join(element.proto.body for element in app.get("html"))
-
-
-def words(app):
-    html = markup(app)
-    return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]+>", "", html, flags=re.S)).split())
-
-
-def written(app):
-    html = markup(app)
-    return [re.sub("<[^>]+>", "", s) for s in re.findall(r'class="sentence">(.*?)</span>', html)]
-
-
-def button(app, label):
-    return next(one for one in app.button if one.label.startswith(label))
+PAGES = ["overview", "try_it", "product", "recommend", "results", "data", "train", "compare"]
 
 
 @pytest.fixture
@@ -92,10 +53,12 @@ def test_a_link_gives_the_same_text_after_better_training(empty_home):
     assert written(opened("try_it", model="concat-word", stars="2.5")) != written(rehearsed)
 
 
-def test_a_strange_link_falls_back_and_an_unknown_reader_is_named(empty_home):
+def test_a_strange_link_falls_back_and_says_what_it_did_not_find(empty_home):
     planted_dataset()
     app = opened("try_it", reader="zzz", stars="many", helpful="7", model="gpt", draft="-1")
-    assert "unknown reader" in words(app)
+    assert "No reader has that name" in app.warning[0].value
+    assert app.selectbox(key="reader").value == app.selectbox(key="reader").options[0]
+    assert "not here any more" in opened("try_it", run="0123").warning[0].value
 
 
 def test_an_untrained_model_offers_its_training(empty_home, submitted):
