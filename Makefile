@@ -3,10 +3,13 @@ BIN := .venv/bin
 
 .PHONY: app test check bench
 
+# Without a network, the app still starts, and says what it lacks.
 app: .venv/app-installed
+	-$(BIN)/whyrec setup
 	$(BIN)/whyrec app
 
 test: .venv/test-installed
+	$(BIN)/whyrec setup
 	$(BIN)/pytest -q
 
 check: .venv/test-installed

@@ -4,8 +4,7 @@ from collections import Counter
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from whyrec.core.data.demo import simulate
 from whyrec.core.data.filters import Filter, run_filter

@@ -3,8 +3,7 @@
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from whyrec.core.data.language import is_english
 from whyrec.core.data.prepare import prepare

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import textstat
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 from nltk.translate.bleu_score import corpus_bleu
 from scipy import stats
 from textblob import TextBlob

@@ -11,10 +11,8 @@ from ..data.lookup import Quote, evidence_rows
 from ..data.privacy import REMOVED
 from ..storage.store import Step
 from ..text import sentences
-from .lexicon import STEP as LEXICON
-from .lexicon import load_lexicon
-from .stars import STEP as STARS
-from .stars import load_star_model
+from .lexicon import STEP as LEXICON, load_lexicon
+from .stars import STEP as STARS, load_star_model
 from .terms import SignedWords, clauses, terms_of
 
 ITEMS_KEPT = 1024
