@@ -18,7 +18,7 @@ from torch.nn import functional
 from whyrec.core.opinions.deberta import MAX_TOKENS, PairClassifier
 from whyrec.core.opinions.entailment import ADAPTERS, ENTAILMENT
 
-DRAWS, REAL_CLAIMS, NEAR_PAIRS, QUOTE_PASSES = 3600, 900, 1000, 2
+DRAWS, REAL_CLAIMS, NEAR_PAIRS, QUOTE_PASSES = 7000, 1200, 1400, 2
 RANK, BATCH, LEARNING_RATE = 4, 16, 2e-3
 LINEAR_LAYERS = ["query", "key", "value", "mix", "up", "down"]
 

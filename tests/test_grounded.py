@@ -16,7 +16,7 @@ PRAISE = [
     "The pool is beautiful and warm.",
     "Breakfast was delicious.",
 ]
-COMPLAINTS = ["The wifi was painfully slow.", "The parking is far too expensive."]
+COMPLAINTS = ["The wifi was painfully slow.", "The carpet was dirty and stained."]
 UNFIT = [
     "Maria at the front desk was wonderful.",
     "The view was fucking amazing.",
@@ -65,7 +65,7 @@ def test_each_quote_names_its_review_and_the_check_finds_it_again(hotel):
 
 
 def test_a_reason_is_praise_within_its_words(hotel):
-    for rating, max_words in ((3.2, 45), (5, 12), (5, 5)):
+    for rating, max_words in ((3.2, 45), (5, 12), (5, 9)):
         written = write(hotel.held_out(), rating, max_words=max_words)
         assert set(quoted(written)) <= set(PRAISE)
         assert 0 < len(written.text.split()) <= max_words

@@ -90,6 +90,8 @@ def shown():
     """An experience backs the quality that it shows, and no other."""
     quality, side = pick(QUALITIES), pick([1, -1])
     premise = pick(quality["shows"][side])
+    if random.random() < 0.2:
+        premise = phrase("asserts", a=uncapitalised(premise))
     yield premise, claimed(quality, side), 1
     wrong = pick([(quality, -side), (neighbour(quality), side), (neighbour(quality), side)])
     yield premise, claimed(*wrong), 0
@@ -173,6 +175,23 @@ def liked():
     yield premise, pick(wrong), 0
 
 
+def pleased():
+    """A verdict on the whole backs a plain verdict, but names no quality and no other thing."""
+    thing, other = random.sample(PHRASES["things"], 2)
+    side = pick([1, 1, -1])
+    kinds = {1: ["pleased", "pleased", "likes"], -1: ["displeased", "dislikes"]}
+    verdicts = {1: "good_verdicts", -1: "bad_verdicts"}
+    premise = phrase(pick(kinds[side]), n=thing)
+    yield premise, phrase(verdicts[side]), 1
+    wrong = [
+        phrase(verdicts[-side]),
+        phrase(kinds[side][-1], n=other),
+        f"{phrase(verdicts[side])} {pick(PHRASES['additions'][1:])}",
+        claimed(pick(NAMED), side),
+    ]
+    yield premise, pick(wrong), 0
+
+
 def factual():
     x, y = random.sample(PHRASES[pick(["things", "names"])], 2)
     more, less = random.sample(pick(PHRASES["comparatives"]), 2)
@@ -217,7 +236,8 @@ def quoted():
     quality, side = pick(QUALITIES), pick([1, 1, -1])
     whole = pick(PHRASES["quotes"]["praise" if side > 0 else "complaint"])
     plain = phrase("joins", a=stated(quality, side), b=stated(neighbour(quality), side))
-    fit = pick([whole, whole, pick(quality["shows"][side]), plain.replace(", but", " and")])
+    made = [stated(pick(NAMED), side), plain.replace(", but", " and"), pick(quality["shows"][side])]
+    fit = pick([whole, pick(made)])
     yield fit, FIT_TO_QUOTE[side], 1
     mixed = phrase("joins", a=stated(quality, side), b=stated(neighbour(quality), -side))
     unfit = [
@@ -232,8 +252,8 @@ def quoted():
 
 
 def made_up(draws):
-    kinds = {shown: 30, reworded: 10, withheld: 12, joined: 12, liked: 6, factual: 5, garbled: 10}
-    kinds[quoted] = 16
+    kinds = {shown: 34, reworded: 11, withheld: 11, joined: 10, liked: 4, pleased: 5}
+    kinds |= {factual: 5, garbled: 10, quoted: 15}
     for kind in random.choices(list(kinds), list(kinds.values()), k=draws):
         for premise, hypothesis, label in kind():
             # A missing stop or capital must not tell the label.
