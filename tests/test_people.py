@@ -8,6 +8,7 @@ def test_a_receptionist_is_private_and_a_place_is_not():
     named = {
         "Maria at the front desk was wonderful.": True,
         "We were looked after by Ahmed Khan, the night manager.": True,
+        "MARIA was great": True,
         "The staff were wonderful.": False,
         "It is a short walk from Union Square in San Francisco.": False,
         "Great breakfast.": False,

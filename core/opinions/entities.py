@@ -1,6 +1,7 @@
 """DistilBERT (Sanh et al., 2019) as a tagger of people's names."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,7 @@ from .network import Layer
 from .spans import Span
 
 # A name that slips through costs more than a quote that is passed over.
-LEAST_CHANCE = 0.35
+LEAST_CHANCE = 0.15
 _EPSILON = 1e-12
 _CHECKPOINT_NAMES = {
     "distilbert.embeddings.word_embeddings": "words",
@@ -67,7 +68,9 @@ class PersonTagger(nn.Module):
 def name_spans(folder: Path, sentences: Sequence[str]) -> list[list[Span]]:
     """The characters of each word that is part of a person's name."""
     tokenizer, tagger = _loaded(folder)
-    encodings = tokenizer.encode_batch(list(sentences))
+    # The model takes a word in capitals for an organisation.
+    calmed = [re.sub("[A-Z]{3,}", lambda word: word[0].title(), one) for one in sentences]
+    encodings = tokenizer.encode_batch(calmed)
     windows = [(n, part) for n, one in enumerate(encodings) for part in (one, *one.overflowing)]
     found: list[set[Span]] = [set() for _ in sentences]
     for rows, tokens, mask in length_batches([window for _, window in windows]):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 import regex
 
@@ -21,7 +23,7 @@ ENTITIES = Pinned(
     megabytes=262,
     files=("config.json", "model.safetensors", "tokenizer.json"),
 )
-PEOPLE = Step("people", 1)
+PEOPLE = Step("people", 2)
 MASK = "[name]"
 # A name is an author's or a character's if this many of the reviews use it, and this share.
 PUBLIC_REVIEWS, PUBLIC_SHARE = 3, 0.02
@@ -55,16 +57,17 @@ def mask_names(dataset: Dataset, item: str, text: str) -> str:
 def _private_names(dataset: Dataset, item: str, parts: Sequence[str]) -> list[list[Span]]:
     # The model goes by capitals, so most sentences need not be shown to it.
     possible = [p for p in parts if _CAPITALISED.search(p, pos=bool(_PLAIN_OPENING.match(p)))]
-    if not possible or not ENTITIES.folder:
+    if not possible or not (folder := ENTITIES.folder):
         return [[] for _ in parts]
-    tagged = dict(zip(possible, remembered(dataset, PEOPLE.key, possible, _tag), strict=True))
+    spans = remembered(dataset, PEOPLE.key, possible, partial(_tag, folder))
+    tagged = dict(zip(possible, spans, strict=True))
     return [_private(dataset, item, part, tagged.get(part, [])) for part in parts]
 
 
-def _tag(parts: list[str]) -> list[list[Span]]:
+def _tag(folder: Path, parts: list[str]) -> list[list[Span]]:
     from .entities import name_spans
 
-    return name_spans(ENTITIES.download(), parts)
+    return name_spans(folder, parts)
 
 
 def _private(dataset: Dataset, item: str, sentence: str, spans: list[Span]) -> list[Span]:
