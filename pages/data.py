@@ -1,33 +1,50 @@
 """Data: bring in a review file, check how it is read, and keep or delete data sets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
 import streamlit as st
 
 from ..core.access import read_only
 from ..core.data import library
+from ..core.data.reading.questions import Question
 from ..core.data.summary import summary_lines
-from . import choices, parts
+from ..core.errors import InputError
+from ..core.jobs.queue import refuse_if_busy
+from . import choices, data_form, data_source, data_work, parts
 
 
 def show() -> None:
     st.title("Data")
-    if "data-prepared" in st.session_state:
-        # By itself, so that it is in view however far the form was scrolled.
-        st.success("The reviews are ready, and every page now uses them.")
-        st.text("\n".join(summary_lines(st.session_state.pop("data-prepared"))))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            parts.link_to("Try it", "Try it with real quotes")
-            parts.link_to("Train", "Train the generators")
-            st.button("Back to the data sets")
-        return
     if not read_only():
-        # These load the file readers, which a read-only app has no use for.
-        from . import data_form, data_source
-
-        with parts.shown_errors():
-            if source := data_source.pick():
-                data_form.show(source)
+        with parts.shown_errors(), _in_the_pages_words():
+            data_work.finish_any()
+        if "data-prepared" in st.session_state:
+            _prepared()
+            return
+        with parts.shown_errors(), _in_the_pages_words():
+            if files := data_source.pick():
+                data_form.show(files)
     _data_sets()
+
+
+@contextmanager
+def _in_the_pages_words() -> Iterator[None]:
+    try:
+        yield
+    except Question as question:
+        raise InputError(question.on_page) from question
+
+
+def _prepared() -> None:
+    """By itself, so that it is in view however far the form was scrolled."""
+    st.success("The reviews are ready, and every page now uses them.")
+    st.text("\n".join(summary_lines(st.session_state.pop("data-prepared"))))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        parts.link_to("Try it", "Try it with real quotes")
+        parts.link_to("Train", "Train the generators")
+        st.button("Back to the data sets")
 
 
 def _data_sets() -> None:
@@ -60,6 +77,8 @@ def _deletion(names: list[str]) -> None:
         return
     st.text(library.deletion_warning(name))
     if st.button("Yes, delete it", icon=":material/delete:"):
+        for key in library.keys_to_delete(name):
+            refuse_if_busy(key)
         library.delete_dataset(name)
         if st.session_state.get("data") == name:
             choices.use_dataset(library.DEMO)

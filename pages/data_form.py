@@ -1,6 +1,9 @@
 """The Data page's later steps: check the columns, move the thresholds, prepare."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import altair as alt
@@ -8,60 +11,88 @@ import pandas as pd
 import streamlit as st
 
 from ..core.data import library
-from ..core.data.building import build
-from ..core.data.filters import FILTERS, Filter, Funnel, nothing_left, run_filter
-from ..core.data.privacy import preview
-from ..core.data.reading.columns import REQUIRED, ROLES, choose_columns
-from ..core.data.reading.scales import Scale
-from ..core.data.reading.tables import Table, file_version
-from ..core.data.staging import Staged
-from ..core.data.summary import dropped_lines
-from . import choices
-from .data_source import Files, progress_bar, start_again
+from ..core.data.prepare import Request, filter_to_add, preview_funnel, store_staged
+from ..core.data.preparing.filters import FILTERS, Filter, Funnel, nothing_left
+from ..core.data.preparing.staging import Staged
+from ..core.data.preparing.titles import TitleTable
+from ..core.data.reading.locating import files_version
+from ..core.data.reading.tables import Table
+from ..core.data.summary import Summary, dropped_lines
+from ..core.errors import InputError
+from . import choices, data_columns, data_work
+from .data_source import Files, form_key, kept, start_again
 
 Value = TypeVar("Value")
-_MAIN_ROLES = ("user", "item", "title", "rating", "text")
-_PRESETS = {"keep": "Keep every usable review", "paper": "Filter as in the paper"}
+_PRESETS = {
+    "before": "Filter as before",
+    "keep": "Keep every usable review",
+    "paper": "Filter as in the paper",
+}
+_SPLITS = {"random": "At random", "time": "By time: the newest are held out"}
 
 
 def show(files: Files) -> None:
-    version = file_version(files.reviews)
-    table = _remembered("data-table", version, lambda: Table(files.reviews))
     st.header("2. Check the columns")
-    columns, scale = _pick_columns(table, version)
-    if columns is None:
-        return
-    with progress_bar() as progress:
-        staged = _remembered(
-            "data-staged",
-            (version, columns, scale),
-            lambda: Staged(table, columns, scale, progress),
-        )
+    with st.container(horizontal=True):
+        earlier = _pick_destination()
+        encoding = st.text_input("Encoding", placeholder="Automatic", width=160, **kept("encoding"))
+    table = _opened("data-table", files.reviews, encoding) if files.reviews else None
+    reading = table and data_columns.pick_reading(table, earlier)
+    titles = files.titles and data_columns.pick_titles(
+        _opened("data-titles", [files.titles], encoding)
+    )
+    if table is None:
+        _titles_alone(earlier, titles)
+    elif reading:
+        with data_work.progress_bar() as progress:
+            staging = partial(Staged, table, reading, progress)
+            staged = _remembered("data-staged", (table, reading), staging)
+        _filter_and_prepare(staged, earlier, titles)
+
+
+def _filter_and_prepare(staged: Staged, earlier: Summary | None, titles: TitleTable | None) -> None:
     if lines := [*dropped_lines(staged.dropped), *staged.notes]:
         st.text("\n".join(lines))
-
     st.header("3. Choose which reviews to keep")
     controls, chart = st.columns([2, 3], gap="large")
     with controls:
-        settings = _pick_filter()
-    funnel = run_filter(staged, settings)
+        settings = _pick_filter(earlier)
+    funnel = preview_funnel(staged, settings, earlier)
     chart.altair_chart(_funnel_chart(funnel))
     if not funnel.kept.any():
-        raise nothing_left(staged, settings, funnel, as_options=False)
+        raise nothing_left(staged, settings, funnel)
+    if funnel.warning:
+        st.warning(funnel.warning)
 
+    request = Request(earlier["name"] if earlier else "", settings, titles, add=bool(earlier))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", library.suggested_name(table.name), width=400).strip()
-        is_asked = st.button("Prepare", type="primary")
-    if name in library.dataset_names()[1:]:
+        if not earlier:
+            request = replace(request, name=_pick_name(staged), split_by=_pick_split(staged))
+        is_asked = st.button("Add the reviews" if earlier else "Prepare", type="primary")
+    if not earlier and request.name in library.dataset_names()[1:]:
         st.caption("This name is in use. If its reviews differ, they are kept under another name.")
     if is_asked:
-        library.check_name(name)
-        with progress_bar() as progress:
-            summary = build(staged, settings, files.titles, progress=progress)
-        st.session_state["data-prepared"] = library.name_dataset(name, summary)
-        choices.use_dataset(name)
-        start_again()
-        st.rerun()
+        library.check_name(request.name)
+        data_work.start("Preparing", partial(store_staged, staged, request), _use_prepared)
+
+
+def _titles_alone(earlier: Summary | None, titles: TitleTable | None) -> None:
+    if earlier is None:
+        raise InputError('Choose the reviews too, or a data set under "Put them in".')
+    if st.button("Add the titles", type="primary"):
+        request = Request(earlier["name"], titles=titles, add=True)
+        data_work.start("Adding the titles", partial(store_staged, None, request), _use_prepared)
+
+
+def _use_prepared(summary: Summary) -> None:
+    st.session_state["data-prepared"] = summary
+    choices.use_dataset(summary["name"])
+    start_again()
+
+
+def _opened(key: str, paths: list[Path], encoding: str) -> Table:
+    inputs = files_version(paths), encoding
+    return _remembered(key, inputs, lambda: Table(paths, encoding.strip() or None))
 
 
 def _remembered(key: str, inputs: Any, compute: Callable[[], Value]) -> Value:
@@ -71,61 +102,81 @@ def _remembered(key: str, inputs: Any, compute: Callable[[], Value]) -> Value:
     return st.session_state[key][1]
 
 
-def _pick_columns(table: Table, version: str) -> tuple[dict[str, str] | None, Scale | None]:
-    """Every role's header ("" for none), or None while a question is open."""
-    found = choose_columns(table.sample)
-    if found.layout:
-        st.caption(f"This is the {found.layout} layout.")
-    main = st.columns(len(_MAIN_ROLES))
-    with st.expander("Votes, split and rating scale", bool(found.doubts.keys() - _MAIN_ROLES)):
-        places = [*main, *st.columns(len(ROLES) - len(_MAIN_ROLES))]
-        written = st.text_input("Rating scale", placeholder="Automatic, or 1-10", width=220)
-    columns: dict[str, Any] = {}
-    for role, place in zip(ROLES, places, strict=True):
-        options = table.columns if role in REQUIRED else [*table.columns, ""]
-        start = None if role in found.doubts else found.columns.get(role, "")
-        columns[role] = place.selectbox(
-            ROLES[role].removeprefix("the ").capitalize(),
-            options,
-            options.index(start) if start in options else None,
-            format_func=lambda header: header or "(none)",
-            key=f"data-column-{role}-{version}",
-        )
-    questions = [role for role, header in columns.items() if header is None]
-    st.dataframe(preview(table.sample, None if questions else columns), hide_index=True)
-    for role in questions:
-        candidates = (
-            " It could be " + " or ".join(found.doubts[role]) if role in found.doubts else ""
-        )
-        st.text(f"Which column holds {ROLES[role]}?{candidates}")
-    return None if questions else columns, Scale.parse(written) if written.strip() else None
-
-
-def _pick_filter() -> Filter:
-    preset = st.radio(
-        "Start from", list(_PRESETS), format_func=_PRESETS.__getitem__, label_visibility="collapsed"
+def _pick_destination() -> Summary | None:
+    name = st.selectbox(
+        "Put them in",
+        ["", *library.dataset_names()[1:]],
+        format_func=lambda name: name or "A new data set",
+        help="Adding to a data set keeps its reviews, their split and its trained generators.",
+        width=320,
+        **kept("destination"),
     )
-    start = FILTERS[preset]
+    return library.dataset_summary(name) if name else None
+
+
+def _pick_name(staged: Staged) -> str:
+    """The file's name is suggested until one is typed."""
+    key, typed = form_key("name"), form_key("typed-name")
+    st.session_state[key] = st.session_state.get(typed, library.suggested_name(staged.table.stem))
+
+    def keep() -> None:
+        st.session_state[typed] = st.session_state[key]
+
+    return st.text_input("Name", key=key, on_change=keep, width=320).strip()
+
+
+def _pick_split(staged: Staged) -> Any:
+    if "date" not in staged.reading.columns:
+        return "random"
+    return st.selectbox(
+        "Split for measuring",
+        list(_SPLITS),
+        format_func=_SPLITS.__getitem__,
+        width=300,
+        **kept("split-by"),
+    )
+
+
+def _pick_filter(earlier: Summary | None) -> Filter:
+    starts = {"before": filter_to_add(earlier), **FILTERS} if earlier else FILTERS
+    destination = earlier["name"] if earlier else ""
+    preset = st.radio(
+        "Start from",
+        list(starts),
+        format_func=_PRESETS.__getitem__,
+        label_visibility="collapsed",
+        **kept(f"preset-{destination}"),
+    )
+    start = starts[preset]
+
+    def own(name: str) -> dict[str, Any]:
+        """Each preset has controls of its own, so that choosing one resets the thresholds."""
+        return kept(f"{name}-{preset}-{destination}")
+
+    def slider(place: Any, label: str, low: int, value: int) -> int:
+        return place.slider(label, low, max(20, value), value, **own(label))
+
     left, right = st.columns(2)
-    # A key for each preset, so that choosing one resets the thresholds.
     max_words = left.select_slider(
         "Most words",
-        [*range(10, 200, 10), 300, 500, 1000, 0],
+        [*sorted({*range(10, 200, 10), 300, 500, 1000, start.max_words or 10}), 0],
         start.max_words or 0,
         format_func=lambda words: str(words or "any"),
-        key=f"data-words-{preset}",
+        **own("words"),
     )
-    min_votes = right.slider("Fewest votes", 0, 20, start.min_votes, key=f"data-votes-{preset}")
-    min_user = left.slider(
-        "Fewest reviews a reader", 1, 20, start.min_user_reviews, key=f"data-user-{preset}"
-    )
-    min_item = right.slider(
-        "Fewest reviews a product", 1, 20, start.min_item_reviews, key=f"data-item-{preset}"
-    )
+    min_votes = slider(right, "Fewest votes", 0, start.min_votes)
+    min_user = slider(left, "Fewest reviews a reader", 1, start.min_user_reviews)
+    min_item = slider(right, "Fewest reviews a product", 1, start.min_item_reviews)
     with st.expander("More settings"):
-        all_votes = st.checkbox("Count every vote, not only the helpful ones")
-        repeat = st.checkbox("Repeat until every reader and product has enough", True)
-        max_reviews = st.number_input("Then sample at most", 1, value=None, placeholder="all")
+        all_votes = st.checkbox(
+            "Count every vote, not only the helpful ones", start.votes == "total", **own("all")
+        )
+        repeat = st.checkbox(
+            "Repeat until every reader and product has enough", start.repeat, **own("repeat")
+        )
+        max_reviews = st.number_input(
+            "Then sample at most", 1, value=None, placeholder="all", **kept("sample")
+        )
     votes: Any = "total" if all_votes else "helpful"
     return Filter(max_words or None, min_votes, votes, min_user, min_item, repeat, max_reviews)
 

@@ -1,90 +1,83 @@
 """The Data page's first step: where the reviews come from."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from ..core.data.fetch import COLLECTIONS, fetch
-from ..core.progress import Progress, Update
-from .uploads import uploaded_file
+from ..core.data.fetch import COLLECTIONS, Fetched, fetch
+from . import data_work
+from .uploads import uploaded_file, uploaded_files
 
 _FORMATS = "CSV, TSV, xlsx, JSON, JSON Lines or Parquet, also in gzip or zip"
 _TITLES = "Product titles, if they are in a file of their own"
+_DOWNLOAD = "Download Amazon"
 
 
 @dataclass(frozen=True)
 class Files:
-    reviews: Path
+    reviews: list[Path]
     titles: Path | None = None
 
 
 def pick() -> Files | None:
-    st.header("1. Choose a file of reviews")
-    ways = {"Upload": _uploaded, "Path on this computer": _named, "Download Amazon": _downloaded}
-    way = st.radio("Source", list(ways), horizontal=True, label_visibility="collapsed")
-    return ways[way]()
+    st.header("1. Choose the reviews")
+    ways = {"Upload": _uploaded, "Path on this computer": _named, _DOWNLOAD: _downloaded}
+    way = st.radio(
+        "Source", list(ways), horizontal=True, label_visibility="collapsed", **kept("way")
+    )
+    files = ways[way]()
+    return files if files and (files.reviews or files.titles) else None
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    place, drawn_at = st.empty(), time.monotonic()
+def form_key(name: str) -> str:
+    return f"data-{name}-{st.session_state.get('data-round', 0)}"
 
-    def report(update: Update) -> None:
-        nonlocal drawn_at
-        if time.monotonic() - drawn_at > 0.2:
-            place.progress(min(update.fraction, 1.0), update.message)
-            drawn_at = time.monotonic()
 
-    try:
-        yield report
-    finally:
-        place.empty()
+def kept(name: str) -> dict[str, Any]:
+    """Arguments for a control that keeps its value while it is hidden, or its page is left."""
+    return {"key": form_key(name), "persist_state": "session"}
 
 
 def start_again() -> None:
     """Empty the form and let go of its scratch files. Widgets with new keys start empty."""
     st.session_state["data-round"] = st.session_state.get("data-round", 0) + 1
-    for key in ("uploads", "data-download", "data-table", "data-staged"):
+    for key in ("uploads", "data-download", "data-table", "data-titles", "data-staged"):
         st.session_state.pop(key, None)
 
 
-def _key(name: str) -> str:
-    return f"data-{name}-{st.session_state.get('data-round', 0)}"
-
-
-def _uploaded() -> Files | None:
+def _uploaded() -> Files:
     left, right = st.columns(2)
     with left:
-        reviews = uploaded_file(f"Reviews: {_FORMATS}", _key("reviews"))
+        reviews = uploaded_files(f"One file or several: {_FORMATS}", form_key("reviews"))
     with right:
-        titles = uploaded_file(_TITLES, _key("titles"))
-    return Files(reviews, titles) if reviews else None
+        return Files(reviews, uploaded_file(_TITLES, form_key("titles")))
 
 
-def _named() -> Files | None:
+def _named() -> Files:
     left, right = st.columns(2)
     # Windows puts quotation marks around a copied path.
-    reviews = left.text_input(f"Reviews: {_FORMATS}", key=_key("path")).strip("\"' ")
-    titles = right.text_input(_TITLES, key=_key("titles-path")).strip("\"' ")
-    return Files(Path(reviews), Path(titles) if titles else None) if reviews else None
+    label = "A file, a folder, or a pattern such as exports/\\*.csv"
+    reviews = left.text_input(label, help=_FORMATS, **kept("path")).strip("\"' ")
+    titles = right.text_input(_TITLES, **kept("titles-path")).strip("\"' ")
+    return Files([Path(reviews)] if reviews else [], Path(titles) if titles else None)
 
 
 def _downloaded() -> Files | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        year = st.selectbox("Collection", list(COLLECTIONS), width=130)
+        year = st.selectbox("Collection", list(COLLECTIONS), width=130, **kept("year"))
         categories = COLLECTIONS[year].categories
         category = st.selectbox(
             "Category",
             categories,
             categories.index("Musical_Instruments"),
             format_func=lambda name: name.replace("_", " "),
+            **kept(f"category-{year}"),
         )
         five_core = bool(COLLECTIONS[year].five_core) and st.checkbox(
-            "Only readers and products with 5 reviews", True
+            "Only readers and products with 5 reviews", True, **kept("five-core")
         )
         is_asked = st.button("Download", icon=":material/download:")
     st.caption(
@@ -93,11 +86,19 @@ def _downloaded() -> Files | None:
     )
     request = category, year, five_core
     if is_asked:
-        with progress_bar() as progress:
-            st.session_state["data-download"] = request, fetch(*request, progress)
+        data_work.start("Downloading", partial(fetch, *request), partial(_use_download, request))
     downloaded, fetched = st.session_state.get("data-download", (None, None))
     if downloaded != request:
         return None
     if fetched.problem:
         st.text(fetched.problem)
-    return Files(fetched.reviews, fetched.titles)
+    return Files([fetched.reviews], fetched.titles)
+
+
+def _use_download(request: tuple[str, int, bool], fetched: Fetched) -> None:
+    """A tab that was opened meanwhile gets the controls as they were."""
+    category, year, five_core = request
+    values = {"way": _DOWNLOAD, "year": year, f"category-{year}": category, "five-core": five_core}
+    for name, value in values.items():
+        st.session_state[form_key(name)] = value
+    st.session_state["data-download"] = request, fetched

@@ -1,4 +1,4 @@
-"""An uploaded file as a path, which is what the readers take."""
+"""Uploaded files as paths, which is what the readers take. They last through other pages."""
 
 import re
 import tempfile
@@ -10,16 +10,38 @@ from ..core.data.reading import limits
 
 
 def uploaded_file(label: str, key: str) -> Path | None:
-    megabytes = limits.UPLOAD_BYTES // limits.MEGABYTE
-    upload = st.file_uploader(label, key=key, max_upload_size=megabytes)
+    return next(iter(uploaded_files(label, key, many=False)), None)
+
+
+def uploaded_files(label: str, key: str, many: bool = True) -> list[Path]:
+    uploads = st.file_uploader(
+        label,
+        accept_multiple_files=many,
+        key=key,
+        max_upload_size=limits.UPLOAD_BYTES // limits.MEGABYTE,
+        on_change=_save,
+        args=(key,),
+    )
     saved = st.session_state.setdefault("uploads", {})
-    if upload is None:
-        saved.pop(key, None)
-        return None
-    if saved.get(key, [None])[0] != upload.file_id:
-        # The folder deletes itself once the session lets go of it.
-        folder = tempfile.TemporaryDirectory(prefix="whyrec-")
+    _, paths = saved.get(key, (None, []))
+    if paths and not uploads:  # Streamlit empties the control when its page is left.
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(
+                "Uploaded: " + ", ".join(path.name for path in paths[:3]) + "…" * (len(paths) > 3)
+            )
+            st.button("Remove", key=f"{key}-remove", on_click=saved.pop, args=(key, None))
+    return paths
+
+
+def _save(key: str) -> None:
+    uploads = st.session_state[key] or []
+    # The folder deletes itself once the session lets go of it.
+    folder, paths = tempfile.TemporaryDirectory(prefix="whyrec-"), []
+    for number, upload in enumerate(uploads if isinstance(uploads, list) else [uploads]):
         name = re.sub(r"[^\w. -]", "_", upload.name)[-60:].strip(". ") or "upload"
-        (path := Path(folder.name) / name).write_bytes(upload.getbuffer())
-        saved[key] = upload.file_id, folder, path
-    return saved[key][2]
+        # A folder each, because two files may have one name.
+        path = Path(folder.name, str(number + 1), name)
+        path.parent.mkdir()
+        path.write_bytes(upload.getbuffer())
+        paths.append(path)
+    st.session_state.setdefault("uploads", {})[key] = folder, paths

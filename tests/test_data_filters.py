@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from whyrec.core.data.demo import simulate
-from whyrec.core.data.filters import Filter, run_filter
 from whyrec.core.data.prepare import prepare
+from whyrec.core.data.preparing.filters import Filter, run_filter
+from whyrec.core.data.preparing.staging import Staged
 from whyrec.core.data.reading.tables import Table
-from whyrec.core.data.staging import Staged
 from whyrec.core.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("empty_home")

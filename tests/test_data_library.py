@@ -8,15 +8,22 @@ from click.testing import CliRunner
 
 from whyrec.core.cli import main
 from whyrec.core.data.demo import sentence_truth, simulate
-from whyrec.core.data.library import dataset_names, delete_dataset, deletion_warning, load_dataset
+from whyrec.core.data.library import (
+    dataset_names,
+    dataset_summary,
+    delete_dataset,
+    deletion_warning,
+    load_dataset,
+)
 from whyrec.core.data.prepare import prepare
+from whyrec.core.data.stored import read_reviews
 from whyrec.core.errors import InputError
 from whyrec.core.storage.files import home
 from whyrec.core.storage.store import Step, dataset_folder
 from whyrec.core.text import sentences
 
 pytestmark = pytest.mark.usefixtures("empty_home")
-RUN = Step("run", 1, "models")
+RUN = Step("runs", 1, "models")
 
 
 def reviews(text="Good"):
@@ -48,7 +55,7 @@ def test_a_name_cannot_be_a_path_or_the_demos(name, empty_home):
         prepare(reviews(), name)
     with pytest.raises(InputError, match="no data set"):
         delete_dataset(name)
-    assert list(empty_home.parent.iterdir()) == [empty_home]
+    assert list(empty_home.parent.iterdir()) == []
     assert dataset_names() == ["demo"]
 
 
@@ -58,7 +65,7 @@ def test_data_goes_with_its_last_name():
     assert "stay as two" in deletion_warning("one")
     delete_dataset("one")
     assert run.exists
-    assert "run (1)" in deletion_warning("two")
+    assert "and 1 trained generator." in deletion_warning("two")
     delete_dataset("two")
     assert not any(dataset_folder(home(), area, key).exists() for area in ("models", "artifacts"))
 
@@ -67,18 +74,21 @@ def test_the_command_deletes_only_when_told_to():
     run = with_a_run("shop")
     refused = whyrec("datasets", "--delete", "shop")
     assert (refused.exit_code, run.exists) == (2, True)
-    assert "run (1)" in refused.stderr
+    assert "1 trained generator" in refused.stderr
     left = json.loads(whyrec("datasets", "--delete", "shop", "--yes", "--json").stdout)
     assert [summary["name"] for summary in left["datasets"]] == ["demo"]
     assert whyrec("datasets", "--delete", "demo", "--yes").exit_code == 2
 
 
-def test_damaged_reviews_are_named_and_harm_nothing_else():
-    key = prepare(reviews(), "first").key
-    next(dataset_folder(home(), "artifacts", key).glob("*/*.parquet")).write_bytes(b"damaged")
-    with pytest.raises(InputError, match="damaged"):
-        prepare(reviews(), "second")
-    assert len(prepare(reviews("Other"), "third").reviews) == 3
+def test_damaged_reviews_are_named_and_mended_by_preparing_again():
+    run = with_a_run("shop")
+    summary = dataset_summary("shop")
+    next(run.folder.parents[3].glob("artifacts/*/*/*.parquet")).write_bytes(b"damaged")
+    with pytest.raises(InputError, match="damaged. Prepare"):
+        read_reviews(home(), summary)
+    prepare(reviews(), "shop")
+    assert len(read_reviews(home(), summary)) == 3
+    assert run.exists
 
 
 def test_an_export_prepares_back_to_the_same_data(tmp_path):

@@ -150,14 +150,18 @@ def test_the_funnel_follows_the_thresholds_and_prepare_keeps_what_it_showed(tmp_
 
 
 def test_an_upload_with_two_likely_columns_asks_and_shows_no_address():
-    content = SHOP.assign(Comment="Other", user=SHOP["user"] + "@example.com").to_csv().encode()
-    page = opened().file_uploader[0].set_value(("../up.csv", content, "text/csv")).run()
+    content = (
+        SHOP.assign(Comment="Some other words here", user=SHOP["user"] + "@example.com")
+        .to_csv()
+        .encode()
+    )
+    page = opened().file_uploader[0].set_value([("../up.csv", content, "text/csv")]).run()
     assert "Which column holds the review's text?" in texts(page)
     assert "@" not in page.dataframe[0].value.to_csv()
-    labelled(page.selectbox, "Review's text").set_value("Comment").run()
+    labelled(page.multiselect, "Review's text").set_value(["Comment"]).run()
     assert page.dataframe[0].value["user"].str.fullmatch(r"Reader \d").all()
     labelled(page.button, "Prepare").click().run()
-    assert set(load_dataset("up").reviews["text"]) == {"Other"}
+    assert set(load_dataset("up").reviews["text"]) == {"Some other words here"}
 
 
 def test_mistakes_are_explained_on_the_page(tmp_path):

@@ -15,7 +15,7 @@ from whyrec.core.data.prepare import prepare
 from whyrec.core.data.reading import limits, unpacking
 from whyrec.core.data.reading.tables import read_table
 from whyrec.core.errors import InputError
-from whyrec.core.storage.spreadsheets import csv_bytes
+from whyrec.core.storage.spreadsheets import table_bytes
 
 pytestmark = pytest.mark.usefixtures("empty_home")
 
@@ -67,7 +67,7 @@ FILES = {
     "old mac": delimited(lineterminator="\r", quoting=csv.QUOTE_ALL).encode(),
     "title rows": delimited([["Reviews, 2025"], [""] * 5, HEADER, [""] * 5, *ROWS]).encode(),
     "opened in the wrong encoding": delimited().encode().decode("cp1252").encode(),
-    "guarded formulas": csv_bytes(FRAME),
+    "guarded formulas": table_bytes(FRAME),
     "json lines": LINES,
     "commented json lines": b"// Exported today\n" + LINES.replace(b"}", b",}"),
     "indented records": "\n".join(json.dumps(record, indent=1) for record in RECORDS).encode(),
@@ -204,7 +204,7 @@ def test_numbers_in_a_dataframe_become_the_ids_they_were():
         (FRAME.to_parquet()[:-20], "damaged Parquet"),
         (workbook()[:-200], "damaged or cut short"),
         (json.dumps(RECORDS).encode()[:-9], "not valid JSON"),
-        (zipped({"a.csv": "1", "b.csv": "2"}), "holds 2 files"),
+        (zipped({"a.png": "1", "b.pdf": "2"}), "holds no table"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "Save it as xlsx"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         (b"[" * 100_000, "levels deep"),
@@ -230,5 +230,5 @@ def test_a_file_that_unpacks_too_far_is_refused(pack, saved, monkeypatch):
 def test_a_wrong_path_is_named(tmp_path):
     with pytest.raises(InputError, match="nothing.csv does not exist"):
         prepare(tmp_path / "nothing.csv", "shop")
-    with pytest.raises(InputError, match="is a folder"):
+    with pytest.raises(InputError, match="holds no table"):
         prepare(tmp_path, "shop")

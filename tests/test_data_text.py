@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 from hypothesis import given, strategies as st
 
-from whyrec.core.data.language import is_english
+from whyrec.core.data.cleaning import plain_text
 from whyrec.core.data.prepare import prepare
-from whyrec.core.data.privacy import REMOVED, without_contacts
-from whyrec.core.data.reading.cleaning import plain_text
+from whyrec.core.data.preparing.language import is_english
+from whyrec.core.data.privacy import REMOVED, protected_texts
 
 pytestmark = pytest.mark.usefixtures("empty_home")
 
@@ -53,14 +53,14 @@ def test_cleaning_twice_changes_nothing_more(pieces):
     ],
 )
 def test_contact_details_are_removed(contact):
-    assert without_contacts(pl.Series([f"Ask {contact}. Ok"]))[0] == f"Ask {REMOVED}. Ok"
+    assert protected_texts(pl.Series([f"Ask {contact}. Ok"]))[0] == f"Ask {REMOVED}. Ok"
 
 
 @pytest.mark.parametrize(
     ("cue", "contact"), [("Call me on", "2025550143"), ("Send it to", "12 Example Street")]
 )
 def test_a_cue_reveals_a_contact(cue, contact):
-    assert without_contacts(pl.Series([f"{cue} {contact}!"]))[0] == f"{cue} {REMOVED}!"
+    assert protected_texts(pl.Series([f"{cue} {contact}!"]))[0] == f"{cue} {REMOVED}!"
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_cue_reveals_a_contact(cue, contact):
     ],
 )
 def test_other_numbers_are_left_alone(text):
-    assert without_contacts(pl.Series([text]))[0] == text
+    assert protected_texts(pl.Series([text]))[0] == text
 
 
 def test_no_address_reaches_a_text_or_a_name():

@@ -12,77 +12,106 @@ _COUNT = click.IntRange(min=1)
 
 
 @click.command()
-@click.argument("file")
+@click.argument("files", nargs=-1)
 @click.option("--name", required=True, help="What to call the data set.")
+@click.option("--add", is_flag=True, help="Add these reviews, or only --items, to the data set.")
 @click.option(
     "--filter",
     "preset",
     type=click.Choice(["keep", "paper"]),
-    default="keep",
     help="keep (the default): every usable review. paper: the paper's thresholds.",
 )
 @click.option("--items", metavar="FILE", help="A file of product ids and titles.")
+@click.option(
+    "--items-column",
+    "item_columns",
+    multiple=True,
+    metavar="ROLE=HEADER",
+    help="Name that file's column for item or title.",
+)
 @click.option(
     "--column",
     "columns",
     multiple=True,
     metavar="ROLE=HEADER",
-    help="Name the column for user, item, title, rating, text, helpful_votes, total_votes, "
-    "helpful_ratio, review_id or split. ROLE= leaves the role out.",
+    help="Name the column for user, item, title, rating, text, date, status, helpful_votes, "
+    "unhelpful_votes, total_votes, helpful_ratio, review_id or split. Repeat text or status for "
+    "several. ROLE= leaves the role out.",
 )
+@click.option("--product", metavar="NAME", help="The one product that all reviews are about.")
 @click.option("--scale", metavar="LOW-HIGH", help="The ratings' scale, such as 1-10.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["day-first", "month-first"]),
+    help="How to read a date such as 01/02/2024.",
+)
+@click.option("--encoding", help="The text's encoding, such as utf-8 or cp1252.")
 @click.option("--max-words", type=_COUNT, help="Drop longer reviews (paper: 70).")
 @click.option("--min-votes", type=click.IntRange(min=0), help="Votes needed (paper: 1).")
 @click.option("--votes", type=click.Choice(["helpful", "total"]), help="Which votes count.")
 @click.option("--min-user-reviews", type=_COUNT, help="Reviews a user needs (paper: 5).")
 @click.option("--min-item-reviews", type=_COUNT, help="Reviews an item needs (paper: 5).")
-@click.option("--repeat/--one-pass", default=True, help="Repeat those two until both hold.")
+@click.option("--repeat/--one-pass", default=None, help="Repeat those two until both hold.")
 @click.option("--max-reviews", type=_COUNT, help="Then sample whole users, up to this many rows.")
+@click.option(
+    "--split-by",
+    type=click.Choice(["random", "time"]),
+    help="random (the default), or time: the newest reviews are held out.",
+)
 @click.option("--seed", default=0, help="Decides the split and the sample.")
 @json_option
 def prepare(
-    file: str,
+    files: tuple[str, ...],
     name: str,
-    preset: str,
-    items: str | None,
+    preset: str | None,
     columns: tuple[str, ...],
-    scale: str | None,
-    seed: int,
+    item_columns: tuple[str, ...],
     as_json: bool,
-    **thresholds: Any,
+    **options: Any,
 ) -> None:
-    """Read a review file into a named data set."""
-    from dataclasses import replace
+    """Read review files, a folder or a zip archive into a named data set."""
+    from dataclasses import fields, replace
 
-    from ..data.filters import FILTERS
-    from ..data.prepare import store_reviews
-    from ..data.summary import summary_lines
+    from ..data.library import dataset_summary
+    from ..data.prepare import filter_to_add, store_reviews
+    from ..data.preparing.filters import FILTERS, Filter
+    from ..data.summary import drop_warning, summary_lines
 
+    thresholds = {field.name: options.pop(field.name) for field in fields(Filter)}
     given = {setting: value for setting, value in thresholds.items() if value is not None}
+    as_before = options["add"] and not preset
+    start = filter_to_add(dataset_summary(name)) if as_before else FILTERS[preset or "keep"]
+    headers: dict[str, list[str]] = {}
+    for role, header in (assignments([pair]).popitem() for pair in columns):
+        headers.setdefault(role, []).append(header)
     summary = store_reviews(
-        file,
+        files or None,
         name,
-        filter=replace(FILTERS[preset], **given),
-        items=items,
-        columns=assignments(columns),
-        scale=scale,
-        seed=seed,
+        filter=replace(start, **given),
+        columns=headers,
+        item_columns=assignments(item_columns),
         progress=progress_printer(),
+        **options,
     )
+    if as_json and (warning := drop_warning(summary["read"], summary["dropped"])):
+        click.echo(warning, err=True)
     show(summary, as_json, "\n".join(summary_lines(summary)))
 
 
 @click.command()
 @click.argument("name")
-@click.option("--out", type=OUT_FILE, required=True, help="The CSV file to write.")
+@click.option(
+    "--out", type=OUT_FILE, required=True, help="The file: .csv, .jsonl, .parquet or .xlsx."
+)
 @json_option
 def export(name: str, out: Path, as_json: bool) -> None:
-    """Write a data set's clean, split reviews as CSV."""
+    """Write a data set's clean, split reviews."""
     from ..data.library import load_dataset
-    from ..storage.spreadsheets import write_csv
+    from ..data.outputs import check_output, write_table
 
+    check_output(out)
     reviews = load_dataset(name).reviews
-    write_csv(reviews, out)
+    write_table(reviews, out)
     result = {"path": str(out), "reviews": len(reviews)}
     show(result, as_json, f"Wrote {len(reviews):,} reviews to {out}")
 
@@ -95,9 +124,12 @@ def datasets(delete: str | None, yes: bool, as_json: bool) -> None:
     """List the data sets, or delete one."""
     from ..data import library
     from ..data.summary import headline
+    from ..jobs.queue import refuse_if_busy
 
     if delete is not None:
         require_consent(library.deletion_warning(delete), "--yes", yes)
+        for key in library.keys_to_delete(delete):
+            refuse_if_busy(key)
         library.delete_dataset(delete)
     summaries = [library.dataset_summary(name) for name in library.dataset_names()]
     show({"datasets": summaries}, as_json, "\n".join(map(headline, summaries)))

@@ -1,21 +1,20 @@
 """A prepared data set, as every later step sees it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, partial, wraps
 from pathlib import Path
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import pandas as pd
 
 from ..storage import files
-from ..storage.store import Entry, dataset_folder, key_of
+from ..storage.store import key_of
 from ..text import shorten
 from .names import product_names, reader_names
+from .summary import Helpfulness, Summary, lineage
 
-Helpfulness = Literal["ratio", "rank", "none"]
 SPLITS = ("train", "validate", "test")
-REVIEWS_PART = "reviews.parquet"
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -34,12 +33,16 @@ class Dataset:
     reviews: pd.DataFrame = field(compare=False, repr=False)
     helpfulness: Helpfulness = field(compare=False, default="ratio")
     english: bool = field(compare=False, default=True)
-    summary: dict[str, Any] = field(compare=False, repr=False, default_factory=dict)
+    summary: Summary = field(compare=False, repr=False, default_factory=lambda: cast(Summary, {}))
     home: Path = field(repr=False, default_factory=files.home)
     is_held_out: bool = False
     _memos: dict[Callable, Callable] = field(
         init=False, compare=False, repr=False, default_factory=dict
     )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What was computed from it stays behind."""
+        return {**{each.name: getattr(self, each.name) for each in fields(self)}, "_memos": {}}
 
     def held_out(self) -> "Dataset":
         """The same data set as a measurement sees it: with `train` as its only evidence."""
@@ -61,7 +64,7 @@ class Dataset:
     @property
     def lineage(self) -> tuple[str, ...]:
         """Its key, then those of the data sets that it extends, the latest first."""
-        return (self.key, *(earlier["key"] for earlier in self.summary.get("extends", ())))
+        return lineage(self.summary) if self.summary.get("extends") else (self.key,)
 
     @cached_property
     def train(self) -> pd.DataFrame:
@@ -118,7 +121,3 @@ def per_dataset(
 def short_texts(rows: pd.DataFrame) -> list[str]:
     """The part of each review that generators learn from and are compared with."""
     return [shorten(text) for text in rows["text"].tolist()]
-
-
-def stored_reviews(home: Path, dataset_key: str) -> Entry:
-    return Entry(dataset_folder(home, "artifacts", dataset_key) / "reviews")

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+_CODE = r"\S*\d\S*|[A-Z]{10}|[\w-]{20,}"
+_HANDLE = r"(?:[a-z\d]+-)*[a-z]{3,}(?:-[a-z\d]+)*-[a-z]{3,}(?:-[a-z\d]+)*"
 _REVIEWS_READ = 12
 _MOST_PRODUCTS_DESCRIBED = 20_000
 
@@ -20,16 +22,17 @@ def product_names(reviews: pd.DataFrame) -> pd.Series:
     ids = names.index.to_series()
     untitled = names == ids
     # Ids may be names, such as "Emma" or "1984"; where most are not, none is taken for one.
-    if (
-        untitled.any()
-        and ids[untitled].str.fullmatch(r"\S*\d\S*|[A-Z]{10}|[\w-]{20,}").mean() > 0.5
-    ):
+    is_code = ids.str.fullmatch(_CODE) & ~ids.str.fullmatch(_HANDLE)
+    if untitled.any() and is_code[untitled].mean() > 0.5:
         words = _telling_words(reviews, ids[untitled])
         names = names.mask(
             untitled, "Product " + ids + (": " + words).reindex(ids.index).fillna("")
         )
+    # An id that is not one word may hold what was removed from the title.
+    numbers = pd.Series(range(1, len(ids) + 1), index=ids.index).astype("str")
+    marks = ids.where(ids.str.fullmatch(r"[A-Za-z\d_./:#-]+"), numbers)
     while (shared := names.duplicated(keep=False)).any():
-        names = names.mask(shared, names + " (" + ids + ")")
+        names = names.mask(shared, names + " (" + marks + ")")
     return names
 
 

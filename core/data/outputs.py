@@ -9,7 +9,7 @@ import pandas as pd
 from ..errors import InputError
 from ..storage.files import is_stream, writing
 from ..storage.spreadsheets import TABLE_WRITERS, write_delimited
-from .library import dataset_names, dataset_summary
+from .library import prepared_from
 
 
 def check_output(
@@ -26,7 +26,7 @@ def check_output(
         return
     if any(other and other.exists() and path.samefile(other) for other in inputs):
         raise InputError(f"{path} is this command's input. Choose another file for the output.")
-    if name := _prepared_from(path):
+    if name := prepared_from(path):
         raise InputError(f"The data set {name} was prepared from {path}. Choose another file.")
     if not os.access(path, os.W_OK):
         raise InputError(f"{path} is write-protected. Choose another file.")
@@ -45,10 +45,3 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 def _ending(path: Path, endings: Collection[str]) -> str:
     return next((ending for ending in endings if path.name.lower().endswith(ending)), "")
-
-
-def _prepared_from(path: Path) -> str:
-    for summary in map(dataset_summary, dataset_names()[1:]):
-        if summary["source"] == path.name:
-            return summary["name"]
-    return ""

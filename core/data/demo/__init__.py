@@ -176,8 +176,8 @@ def _texts(random: np.random.Generator, *columns: np.ndarray) -> list[str]:
     # In blocks, because Python lists of millions of rows take gigabytes.
     for start in range(0, len(columns[0]), 10_000):
         block = [column[start : start + 10_000].tolist() for column in columns]
-        dice = random.random((len(block[0]), 4)).tolist()
-        texts.extend(map(_text, *block, dice))
+        draws = random.random((len(block[0]), 4)).tolist()
+        texts.extend(map(_text, *block, draws))
     return texts
 
 
@@ -188,15 +188,15 @@ def _text(
     remarks: list[list[int]],
     voice: int,
     emphasis: int,
-    dice: list[float],
+    draws: list[float],
 ) -> str:
-    parts = [OPENINGS[VOICES[voice] if dice[0] < 0.7 else "anyone"][stars]]
+    parts = [OPENINGS[VOICES[voice] if draws[0] < 0.7 else "anyone"][stars]]
     if detail == 0:
-        parts.append(VAGUE[stars][int(dice[1] * len(VAGUE[stars]))])
+        parts.append(VAGUE[stars][int(draws[1] * len(VAGUE[stars]))])
     else:
-        for (aspect, praise), die in zip(remarks, dice[1:3], strict=True):
+        for (aspect, praise), draw in zip(remarks, draws[1:3], strict=True):
             phrases = _phrases(ASPECTS[aspect], bool(praise), detail == 2, EMPHASES[emphasis])
-            parts.append(phrases[int(die * len(phrases))])
-    if detail < 2 or dice[3] < 0.25:
-        parts.append(CLOSINGS[VOICES[voice] if dice[3] < 0.7 else "anyone"][stars])
+            parts.append(phrases[int(draw * len(phrases))])
+    if detail < 2 or draws[3] < 0.25:
+        parts.append(CLOSINGS[VOICES[voice] if draws[3] < 0.7 else "anyone"][stars])
     return " ".join(parts).format_map(_BOOKS[item % len(_BOOKS)])

@@ -7,25 +7,25 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
 from ...errors import InputError
 from . import limits
-from .columns import known_names
+from .headers import known_names
 from .unpacking import DAMAGE, Unpacked
 
 _DELIMITERS = ",;\t|"
 _ROWS_SEARCHED = 50
 _WORKBOOK_DAMAGE: Any = (*DAMAGE, OSError, LookupError, ValueError, TypeError, SyntaxError)
+_VALUE = re.compile(r"\d[\d.,:/ T-]*|\S+@\S+\.\w+")
 _QUOTED_CELL = re.compile(r'^\s*"(.*)"\s*$')
 
 
 @dataclass(frozen=True)
 class _Header:
-    position: int
+    first_row: int
     names: list[str]
     score: tuple[int, ...]
 
@@ -43,7 +43,7 @@ class Delimited:
 
     def rows(self, broken: Counter[str]) -> Iterator[list[str]]:
         width = len(self.names)
-        records = _records(self._lines(), self._delimiter, width, self._header.position + 1)
+        records = _records(self._lines(), self._delimiter, width, self._header.first_row)
         for cells in records:
             if cells is None:
                 broken["a quotation mark is out of place"] += 1
@@ -57,48 +57,42 @@ class Delimited:
         return chain.from_iterable(io.StringIO(block.decode(), newline="") for block in blocks)
 
 
-class Workbook:
-    """An xlsx file: the sheet with the best header, and any other with the same header."""
+class Sheet:
+    """One sheet of an xlsx file."""
 
-    def __init__(self, file: Unpacked) -> None:
-        self._file, self._content = file, b"".join(file.blocks())
-        with closing(self._open()) as book:
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            headers = {sheet.title: _find_header(self._cells(sheet)) for sheet in sheets}
-        self.names = max(headers.values(), key=lambda h: h.score, default=_find_header([])).names
-        self._headers = {title: h for title, h in headers.items() if h.names == self.names}
-        self.notes = []
-        if len(headers) > 1:
-            self.notes = [f"Of {len(headers)} sheets, read: {', '.join(self._headers)}."]
+    def __init__(self, sheet: Any, file: Unpacked) -> None:
+        self._sheet, self._file = sheet, file
+        self.title: str = sheet.title
+        self._header = _find_header(self._cells())
+        self.names = self._header.names
 
     def rows(self, broken: Counter[str]) -> Iterator[list[str]]:
-        with closing(self._open()) as book:
-            for title, header in self._headers.items():
-                yield from islice(self._cells(book[title]), header.position + 1, None)
+        return islice(self._cells(), self._header.first_row, None)
 
-    def _open(self) -> Any:
-        from openpyxl import load_workbook
-
+    def _cells(self) -> Iterator[list[str]]:
+        self._sheet.reset_dimensions()  # Some programs store a wrong size.
         try:
-            members = zipfile.ZipFile(io.BytesIO(self._content)).infolist()
-            self._file.check_size(sum(member.file_size for member in members))
-            with warnings.catch_warnings(action="ignore"):  # about styles, which we do not use
-                return load_workbook(io.BytesIO(self._content), read_only=True, data_only=True)
-        except _WORKBOOK_DAMAGE as error:
-            raise self._unreadable() from error
-
-    def _cells(self, sheet: Any) -> Iterator[list[str]]:
-        sheet.reset_dimensions()  # Some programs store a wrong size.
-        try:
-            for row in sheet.iter_rows():
+            for row in self._sheet.iter_rows():
                 yield [_shown(cell) for cell in row]
         except _WORKBOOK_DAMAGE as error:
-            raise self._unreadable() from error
+            raise _unreadable(self._file) from error
 
-    def _unreadable(self) -> InputError:
-        return InputError(
-            f"{self._file.path.name} is not a readable workbook. Save it as xlsx or CSV."
-        )
+
+def visible_sheets(file: Unpacked) -> list[Sheet]:
+    from openpyxl import load_workbook
+
+    content = io.BytesIO(b"".join(file.blocks()))
+    try:
+        file.check_size(sum(member.file_size for member in zipfile.ZipFile(content).infolist()))
+        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not use
+            book = load_workbook(content, read_only=True, data_only=True)
+    except _WORKBOOK_DAMAGE as error:
+        raise _unreadable(file) from error
+    return [Sheet(sheet, file) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+
+
+def _unreadable(file: Unpacked) -> InputError:
+    return InputError(f"{file.name} is not a readable workbook. Save it as xlsx or CSV.")
 
 
 def _shown(cell: Any) -> str:
@@ -119,11 +113,24 @@ def _find_header(records: Iterable[list[str] | None]) -> _Header:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     usual_width, rows_alike = max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))
     headers = [
-        _Header(position, row, (max(known_names(row), 1), 2 * count > usual_width, rows_alike))
-        for position, (row, count) in enumerate(zip(rows, filled, strict=True))
+        _Header(number, row, (max(known_names(row), 1), 2 * count > usual_width, rows_alike))
+        for number, (row, count) in enumerate(zip(rows, filled, strict=True), start=1)
         if count
     ]
-    return max(headers, key=lambda header: header.score, default=_Header(0, [], ()))
+    best = max(headers, key=lambda header: header.score, default=_Header(0, [], ()))
+    if not _is_data(best.names):
+        return best
+    # The best row may be a later one, which names a "Customer" and a "Product".
+    first = next(header for header in headers if len(header.names) == len(best.names))
+    return _Header(first.first_row - 1, [""] * len(best.names), best.score)
+
+
+def _is_data(row: list[str]) -> bool:
+    """Whether the row that is most like a header holds a review instead."""
+    cells = [cell.strip() for cell in row if cell.strip()]
+    is_numbered = cells == [str(number) for number in range(len(cells))]  # as pandas does
+    values = sum(bool(_VALUE.fullmatch(cell)) for cell in cells)
+    return not is_numbered and values > 0 and known_names(row) < 3 and values >= known_names(row)
 
 
 def _records(
@@ -151,9 +158,7 @@ def _records(
         cells: list[str] | None
         try:
             cells = next(records)
-            # Most TSV files have no quoting: lines that are each a full row are separate rows.
-            sound = len(taken) == 1 or any(line.count("\t") != width - 1 for line in taken)
-            sound = sound or delimiter != "\t"
+            sound = len(taken) == 1 or not _are_rows(taken, delimiter, width)
         except StopIteration:
             return
         except csv.Error:
@@ -165,6 +170,18 @@ def _records(
             skip -= 1
         else:
             yield cells
+
+
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether lines between two quotation marks are rows of their own, and not one cell's text."""
+    rows = [line.split(delimiter) for line in lines if line.strip()]
+    if len(rows) < 2 or any(len(row) < width for row in rows):
+        return False
+    if delimiter == "\t":  # Most TSV files have no quoting, and text has no tabs.
+        return all(len(row) == width for row in rows)
+    # Prose has commas too, but not a number between the same two on every line.
+    places = [*range(width), *range(-width, 0)]
+    return any(all(_VALUE.fullmatch(row[place].strip()) for row in rows) for place in places)
 
 
 def _repaired(line: str, delimiter: str, width: int) -> list[str] | None:

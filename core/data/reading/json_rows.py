@@ -38,7 +38,9 @@ class JsonLines:
         for block in self._file.line_blocks():
             frame = None if any("." in name for name in names) else _read_at_once(block, names)
             if frame is None:
-                frame = _frame([_record(n) for n in block.splitlines() if n.strip()], names, broken)
+                frame = records_frame(
+                    [_record(n) for n in block.splitlines() if n.strip()], names, broken
+                )
             yield frame
 
 
@@ -51,17 +53,17 @@ class JsonDocument:
             content += block
             if len(content) > limits.JSON_DOCUMENT_BYTES:
                 raise InputError(
-                    f"{file.path.name} is one JSON document of over "
+                    f"{file.name} is one JSON document of over "
                     f"{limits.JSON_DOCUMENT_BYTES // limits.MEGABYTE} MB. Save it as JSON Lines, "
                     "one review a line."
                 )
-        values = _values(content.decode(), file.path.name)
+        values = _values(content.decode(), file.name)
         rows = values if len(values) > 1 else _longest_array(values[0]) or values
         self._records = [_flat(row) if isinstance(row, dict) else None for row in rows]
         self.names = _keys(filter(None, self._records))
 
     def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
-        yield _frame(self._records, names, broken)
+        yield records_frame(self._records, names, broken)
 
 
 def json_reader(file: Unpacked) -> JsonLines | JsonDocument | None:
@@ -132,10 +134,16 @@ def _flat(record: Record, prefix: str = "", depth: int = 0) -> Record:
 
 
 def _keys(records: Iterable[Record]) -> list[str]:
-    return list(dict.fromkeys(key for record in records for key in record))
+    """Amazon 2023's products have thousands of rare nested details, which no role needs."""
+    counts = Counter(key for record in records for key in record)
+    nested = sorted((key for key in counts if "." in key), key=lambda key: -counts[key])
+    rare = set(nested[limits.NESTED_KEYS :])
+    return [key for key in counts if key not in rare]
 
 
-def _frame(records: list[Record | None], names: list[str], broken: Counter[str]) -> pl.DataFrame:
+def records_frame(
+    records: list[Record | None], names: list[str], broken: Counter[str]
+) -> pl.DataFrame:
     sound = [record for record in records if record is not None]
     broken["not a JSON object"] += len(records) - len(sound)
     cells = {name: [cell_text(record.get(name)) for record in sound] for name in names}

@@ -12,3 +12,6 @@ LINE_BYTES = 16 * MEGABYTE
 FIELD_CHARACTERS = 1_000_000
 NESTING = 100
 COLUMNS = 2000
+# Only the most common keys of nested objects become columns.
+NESTED_KEYS = 200
+FILES = 20_000

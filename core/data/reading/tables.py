@@ -1,114 +1,153 @@
-"""Any supported file, or a DataFrame, as batches of columns in which every cell is text."""
+"""Any supported files, or a DataFrame, as batches of columns in which every cell is text."""
 
-import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ...errors import InputError
-from ...storage.spreadsheets import unguarded
 from ...storage.store import key_of
+from ..privacy import protected_name
 from . import limits
-from .grids import Delimited, Workbook
-from .json_rows import cell_text, json_reader
-from .unpacking import BLOCK_BYTES, ZIP, Unpacked
+from .formats import InMemory, Reader, readers_of
+from .headers import FILE_NAME, known_names, names_reviews, plain_header
+from .locating import files_at, unpacked_files
+from .unpacking import Unpacked, check_encoding
 
-Source: TypeAlias = str | Path | pd.DataFrame
-_BATCH_ROWS = 20_000
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+TableInput: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame
+_SAMPLE_ROWS = 2000
+_ENDINGS = re.compile(r"(\.[a-z][a-z\d]{1,6})?(\.gz)?$", re.IGNORECASE)
 
 
-class _Reader(Protocol):
-    names: list[str]
+@dataclass
+class _Part:
+    """One file or sheet. `names` maps the table's columns to the reader's."""
 
-    def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
-        """The named columns in batches. Rows that cannot be read are counted in `broken`."""
+    reader: Reader
+    file: Unpacked | None = None
+    sheet: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.reader.names) > limits.COLUMNS:
+            raise InputError(
+                f"{self.label} has over {limits.COLUMNS:,} columns. Save one review a row."
+            )
+        self.names: dict[str, str] = {}
+        for position, name in enumerate(self.reader.names, start=1):
+            shown = protected_name(name)
+            if not re.fullmatch(r"\*|\^.*\$", name):  # polars would take these for patterns
+                self.names[f"{shown} ({position})" if shown in self.names else shown] = name
+
+    @property
+    def label(self) -> str:
+        name = self.file.name if self.file else "The DataFrame"
+        return f"{name}, sheet {protected_name(self.sheet)}" if self.sheet else name
+
+    def adopt_spelling(self, columns: Sequence[str]) -> None:
+        """Take "Rating" for another part's "rating"."""
+        spelled = {plain_header(name): name for name in columns if name not in self.names}
+        self.names = {
+            name if name in columns else spelled.pop(plain_header(name), name): own
+            for name, own in self.names.items()
+        }
 
 
 class Table:
-    """An opened source. Its format is told by its content, never by its name."""
+    """Opened files or sheets with the same kind of header, read as one.
 
-    def __init__(self, source: Source) -> None:
+    With several, the column FILE_NAME tells where a row is from.
+    """
+
+    def __init__(self, source: TableInput, encoding: str | None = None) -> None:
+        if encoding:
+            check_encoding(encoding)
         self.broken: Counter[str] = Counter()
-        self._notes: list[str] = []
-        self._file: Unpacked | None = None
-        self._reader: _Reader
+        self.paths: list[Path] = []
         if isinstance(source, pd.DataFrame):
-            self.name, self._reader = "The DataFrame", _InMemory(source)
+            self.name, self.stem, parts = "The DataFrame", "product", [_Part(InMemory(source))]
         else:
-            self._file = Unpacked(_existing(source))
-            self.name = self._file.path.name
-            self._reader = self._open(self._file)
-        # polars would take these names for patterns.
-        self.columns = [n for n in self._reader.names if not re.fullmatch(r"\*|\^.*\$", n)]
+            places = [source] if isinstance(source, str | os.PathLike) else list(source)
+            self.paths = files_at(places)
+            self.name, self.stem = _names_of(places, self.paths)
+            files = [file for path in self.paths for file in unpacked_files(path, encoding)]
+            parts = [_Part(r, f, sheet) for f in files for sheet, r in readers_of(f).items()]
+        self._is_encoding_given = bool(encoding)
+        self._parts, self._others = _alike([part for part in parts if part.names])
+        self.columns = list(dict.fromkeys(name for part in self._parts for name in part.names))
         if not self.columns:
             raise InputError(f"{self.name} is empty. Choose a file with a header and some rows.")
-        if len(self.columns) > limits.COLUMNS:
-            raise InputError(
-                f"{self.name} has over {limits.COLUMNS:,} columns. Save one review a row."
-            )
+        self.header_key = key_of(sorted(self.columns))
+        self._origins = _origins(self._parts) if FILE_NAME not in self.columns else []
+        self.columns += [FILE_NAME] * bool(self._origins)
 
     @property
     def fraction_read(self) -> float:
-        return self._file.fraction if self._file else 0.0
+        files = {part.file for part in self._parts if part.file}
+        return sum(file.fraction * file.size for file in files) / (sum(f.size for f in files) or 1)
 
     @property
     def notes(self) -> list[str]:
         """What was decided while reading, for the user to check."""
-        encoding = self._file.encoding if self._file else "ascii"
-        if encoding.lower().startswith(("ascii", "utf")):
-            return self._notes
-        advice = "If letters look wrong, save the file as CSV UTF-8."
-        return [*self._notes, f"The text was read as {encoding}. {advice}"]
+        notes = []
+        if len(self._parts) > 1:
+            notes.append(f"Read together: {_some(self._parts)}.")
+        if self._others:
+            notes.append(f"Left out, because the columns differ: {_some(self._others)}.")
+        encodings = {part.file.encoding or "ascii" for part in self._parts if part.file}
+        pages = sorted(e for e in encodings if not e.lower().startswith(("ascii", "utf")))
+        if pages and not self._is_encoding_given:
+            advice = "If letters look wrong, give the encoding or save the file as CSV UTF-8."
+            notes.append(f"The text was read as {' and '.join(pages)}. {advice}")
+        return notes
 
     @cached_property
     def sample(self) -> pl.DataFrame:
         """The first rows, with every column."""
-        empty = pl.DataFrame(schema=dict.fromkeys(self.columns, pl.String))
-        return next(self.batches(self.columns), empty).head(2000)
+        return self.head(self.columns)
+
+    def head(self, columns: list[str]) -> pl.DataFrame:
+        empty = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
+        return next(self.batches(columns), empty).head(_SAMPLE_ROWS)
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
         """Read from the start. A missing cell is an empty string."""
         self.broken = Counter()
-        for frame in self._reader.frames(list(dict.fromkeys(columns)), self.broken):
-            for cells in frame:
-                long = cells.filter(cells.str.len_bytes() > limits.FIELD_CHARACTERS)
-                if (long.str.len_chars() > limits.FIELD_CHARACTERS).any():
-                    raise InputError(
-                        f"A cell in the column {cells.name!r} of {self.name} has over "
-                        f"{limits.FIELD_CHARACTERS:,} characters. Shorten or remove it."
-                    )
-            if len(frame):
-                yield frame.fill_null("")
+        waiting: list[pl.DataFrame] = []
+        for number, part in enumerate(self._parts):
+            for frame in self._frames(number, list(dict.fromkeys(columns))):
+                waiting.append(_within_limits(frame, part).fill_null(""))
+                # Small files go together, since a batch costs the same whatever its size.
+                if sum(map(len, waiting)) >= _SAMPLE_ROWS:
+                    yield pl.concat(waiting, rechunk=len(waiting) > 1)
+                    waiting = []
+        if any(map(len, waiting)):
+            yield pl.concat(waiting, rechunk=True)
+        for part in (part for part in self._others if names_reviews(list(part.names))):
+            frames = part.reader.frames(list(part.names.values()), Counter())
+            self.broken["in a file or sheet with other columns"] += sum(map(len, frames))
 
-    def _open(self, file: Unpacked) -> _Reader:
-        with file.open() as stream:
-            magic = stream.read(4)
-        if magic == _OLD_EXCEL:
-            raise InputError(
-                f"{self.name} is an old or password-protected workbook. Save it as xlsx or CSV."
+    def _frames(self, number: int, columns: list[str]) -> Iterator[pl.DataFrame]:
+        part = self._parts[number]
+        absent = {FILE_NAME: self._origins[number]} if self._origins else {}
+        own = [part.names[name] for name in columns if name in part.names]
+        for frame in part.reader.frames(own or [*part.names.values()][:1], self.broken):
+            yield pl.DataFrame(
+                frame[part.names[name]].alias(name)
+                if name in part.names
+                else pl.repeat(absent.get(name, ""), len(frame), eager=True).alias(name)
+                for name in columns
             )
-        if magic == b"PAR1":
-            return _Parquet(file)
-        if magic == ZIP:
-            workbook = Workbook(file)
-            self._notes = workbook.notes
-            return _Grid(workbook)
-        return json_reader(file) or _Grid(Delimited(file))
 
 
-def read_table(source: Source) -> pd.DataFrame:
+def read_table(source: TableInput) -> pd.DataFrame:
     """A whole table, every cell as text. Unlike `prepare`, it refuses a file with broken rows."""
     table = Table(source)
     frames = [table.sample.clear(), *table.batches(table.columns)]
@@ -127,109 +166,56 @@ def ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             yield batch
 
 
-def file_version(path: Path) -> str:
-    """Changes when the file does, without reading it."""
-    status = _existing(path).stat()
-    return key_of(str(path), status.st_size, status.st_mtime_ns)
+def _alike(parts: list[_Part]) -> tuple[list[_Part], list[_Part]]:
+    """The parts that have most columns of the likeliest table of reviews, and the others."""
+    if len(parts) < 2:
+        return parts, []
+    headers = Counter(tuple(part.names) for part in parts)
+    best = max(headers, key=lambda h: (names_reviews(h), min(known_names(h), 3), headers[h]))
+    alike: list[_Part] = []
+    others: list[_Part] = []
+    for part in parts:
+        part.adopt_spelling(best)
+        common = [name for name in best if name in part.names]
+        fits = 2 * len(common) > min(len(best), len(part.names))
+        (alike if fits and names_reviews(common) == names_reviews(best) else others).append(part)
+    return alike, others
 
 
-class _Grid:
-    def __init__(self, grid: Delimited | Workbook) -> None:
-        self._grid = grid
-        self.names = _distinct(grid.names)
-
-    def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
-        positions = [self.names.index(name) for name in names]
-        batch: list[list[str]] = []
-        size = 0
-        for row in self._grid.rows(broken):
-            if content := "".join(row).strip():
-                batch.append(row + [""] * (len(self.names) - len(row)))
-                size += len(content) + 60 * len(self.names)  # what Python spends on a string
-            if size > BLOCK_BYTES:
-                yield self._frame(batch, positions)
-                batch, size = [], 0
-        if batch:
-            yield self._frame(batch, positions)
-
-    def _frame(self, rows: list[list[str]], positions: list[int]) -> pl.DataFrame:
-        columns = [pl.Series(self.names[n], [row[n] for row in rows]) for n in positions]
-        return pl.DataFrame(
-            pl.Series(cells.name, unguarded(cells.to_pandas()))
-            if cells.str.starts_with("'").any()
-            else cells
-            for cells in columns
-        )
+def _origins(parts: list[_Part]) -> list[str]:
+    """For each of several parts, what tells it from the others: its file's name or its sheet's."""
+    if len(parts) < 2:
+        return []
+    files = [part.file for part in parts if part.file]
+    paths = [file.path / file.member for file in files]
+    if len(set(paths)) == 1:
+        return [part.sheet for part in parts]
+    stems = [_stem(path.name) for path in paths]
+    return stems if len(set(stems)) > 1 else [path.parent.name for path in paths]
 
 
-class _Parquet:
-    def __init__(self, file: Unpacked) -> None:
-        self._file = file
-        with self._open() as parquet:
-            self.names = parquet.schema_arrow.names
-            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-            file.check_size(sum(group.total_byte_size for group in groups))
+def _names_of(places: list[str | Path], paths: list[Path]) -> tuple[str, str]:
+    """What to call the files in a message, and their product if no column names one."""
+    name = Path(places[0]).name or paths[0].parent.name
+    more = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
+    return protected_name(name) + more, _stem(name).strip("*?_- ") or paths[0].parent.name
 
-    def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
-        size = 0
-        with self._open() as parquet:
-            # Small batches, because one stored value can stand for any number of cells.
-            for batch in parquet.iter_batches(2000, columns=names):
-                self._file.check_size(size := size + batch.nbytes)
-                yield pl.DataFrame([_as_text(pl.Series(name, batch[name])) for name in names])
 
-    @contextmanager
-    def _open(self) -> Iterator[pq.ParquetFile]:
-        with self._file.path.open("rb") as stream:
-            is_packed = stream.read(4) != b"PAR1"
-        source = io.BytesIO(b"".join(self._file.blocks())) if is_packed else self._file.path
-        try:
-            with pq.ParquetFile(source) as parquet:
-                yield parquet
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as error:
+def _stem(name: str) -> str:
+    return _ENDINGS.sub("", name.encode(errors="replace").decode(), count=1)
+
+
+def _some(parts: list[_Part]) -> str:
+    more = f" and {len(parts) - 4:,} more" if len(parts) > 4 else ""
+    return "; ".join(part.label for part in parts[:4]) + more
+
+
+def _within_limits(frame: pl.DataFrame, part: _Part) -> pl.DataFrame:
+    for cells in frame:
+        long = cells.filter(cells.str.len_bytes() > limits.FIELD_CHARACTERS)
+        if (long.str.len_chars() > limits.FIELD_CHARACTERS).any():
             raise InputError(
-                f"{self._file.path.name} is a damaged Parquet file ({error}). Save it again."
-            ) from error
-
-
-class _InMemory:
-    def __init__(self, frame: pd.DataFrame) -> None:
-        levels = [name for name in frame.index.names if name and name not in frame.columns]
-        self._frame = frame.reset_index(levels) if levels else frame
-        self.names = _distinct([str(name) for name in self._frame.columns])
-
-    def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
-        for start in range(0, len(self._frame), _BATCH_ROWS):
-            rows = self._frame.iloc[start : start + _BATCH_ROWS].set_axis(self.names, axis=1)
-            yield pl.DataFrame([_as_text(_from_pandas(rows[name])) for name in names])
-
-
-def _from_pandas(cells: pd.Series) -> pl.Series:
-    if cells.dtype.kind in "iuf" or isinstance(cells.dtype, pd.StringDtype):
-        return pl.Series(cells.name, cells)
-    values = cells.astype(object).where(cells.notna(), None)
-    return pl.Series(cells.name, [cell_text(value) for value in values], pl.String)
-
-
-def _as_text(cells: pl.Series) -> pl.Series:
-    if cells.dtype.is_float():  # An id column with a gap holds 7.0 for 7.
-        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration):
-        return pl.Series(cells.name, [cell_text(value) for value in cells.to_list()], pl.String)
-    return cells.cast(pl.String)
-
-
-def _distinct(names: list[str]) -> list[str]:
-    distinct: dict[str, None] = {}
-    for position, written in enumerate(names, start=1):
-        name = " ".join(written.replace("\ufeff", "").split()) or f"column {position}"
-        distinct[f"{name} ({position})" if name in distinct else name] = None
-    return list(distinct)
-
-
-def _existing(source: str | Path) -> Path:
-    path = Path(source).expanduser()
-    if not os.path.isfile(path):  # noqa: PTH113 - unlike pathlib, it takes any text for a name
-        problem = "is a folder" if os.path.isdir(path) else "does not exist"  # noqa: PTH112
-        raise InputError(f"{source} {problem}. Give the path of a file.")
-    return path
+                f"A cell in the column {cells.name!r} of {part.label} has over "
+                f"{limits.FIELD_CHARACTERS:,} characters. Shorten or remove it."
+            )
+    return frame

@@ -4,7 +4,7 @@ import codecs
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -12,7 +12,9 @@ import chardet
 from isal import igzip, isal_zlib
 
 from ...errors import InputError
+from ..privacy import protected_name
 from . import limits
+from .questions import Question
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 BLOCK_BYTES = 4 * limits.MEGABYTE
@@ -29,32 +31,45 @@ DAMAGE: Any = (
     zlib.error,
     zipfile.BadZipFile,
 )
+# chardet gives a right code page 0.03 or more, and UTF-8 with one broken character under 0.01.
+_LEAST_CONFIDENCE = 0.015
 
 
 class Unpacked:
-    """A file's content without its gzip or zip wrapping. `fraction` is how much has been read."""
+    """A file, or one `member` of a zip `archive`, without its gzip wrapping.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    `fraction` is how much has been read.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        encoding: str | None = None,
+        archive: zipfile.ZipFile | None = None,
+        member: str = "",
+    ) -> None:
+        self.path, self.member, self.encoding = path, member, encoding
+        self.name = protected_name(PurePosixPath(member).name or path.name)
+        self.size = archive.getinfo(member).file_size if archive else path.stat().st_size
         self.fraction = 0.0
-        self.encoding = "ascii"
+        self._archive = archive
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
-            with ExitStack() as stack:
-                self._file = stack.enter_context(self.path.open("rb"))
-                yield self._unwrap(self._unwrap(self._file, stack), stack)
+            with self._open_packed() as self._file:
+                is_gzip = self._file.read(len(GZIP)) == GZIP
+                self._file.seek(0)
+                with igzip.open(self._file) if is_gzip else self._file as stream:
+                    yield stream
         except DAMAGE as error:
-            raise InputError(
-                f"{self.path.name} is damaged or cut short ({error}). Download or save it again."
-            ) from error
+            raise damaged(self.name, error) from error
 
     def blocks(self) -> Iterator[bytes]:
-        size, packed_size = 0, self.path.stat().st_size
+        size = 0
         with self.open() as stream:
             while block := stream.read(BLOCK_BYTES):
-                self.fraction = self._file.tell() / packed_size
+                self.fraction = self._file.tell() / self.size
                 self.check_size(size := size + len(block))
                 yield block
 
@@ -68,7 +83,7 @@ class Unpacked:
             rest = block[end:] if end else rest + block
             if len(rest) > limits.LINE_BYTES:
                 raise InputError(
-                    f"{self.path.name} has a line of over {limits.LINE_BYTES // limits.MEGABYTE} "
+                    f"{self.name} has a line of over {limits.LINE_BYTES // limits.MEGABYTE} "
                     "MB. Save it with one review a line."
                 )
         if rest:
@@ -82,13 +97,7 @@ class Unpacked:
                 yield block
                 continue
             if decoder is None:
-                found = chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS)
-                if not found["encoding"]:
-                    raise InputError(
-                        f"{self.path.name} is not a table of text. Save the reviews as CSV, "
-                        "JSON Lines, Parquet or xlsx."
-                    )
-                self.encoding = found["encoding"]
+                self.encoding = self.encoding or self._detected_encoding(block)
                 decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
             yield decoder.decode(block).encode()
 
@@ -96,34 +105,41 @@ class Unpacked:
         allowed = max(limits.UNPACKED_BYTES, limits.PACKING_RATIO * self.path.stat().st_size)
         if unpacked_bytes > allowed:
             raise InputError(
-                f"{self.path.name} unpacks to more than {allowed // limits.MEGABYTE:,} MB, the "
+                f"{self.name} unpacks to more than {allowed // limits.MEGABYTE:,} MB, the "
                 "limit for a file of its size. If it really holds reviews, unpack it first."
             )
 
-    def _unwrap(self, stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
-        start = stream.read(len(ZIP))
-        stream.seek(0)
-        if start.startswith(GZIP):
-            return stack.enter_context(igzip.open(stream))
-        if start != ZIP or stream is not self._file:
-            return stream
-        archive = stack.enter_context(zipfile.ZipFile(stream))
-        self.check_size(sum(member.file_size for member in archive.infolist()))
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook
-            stream.seek(0)
-            return stream
-        names = [name for name in archive.namelist() if _could_hold_reviews(name)]
-        if len(names) != 1:
+    def _detected_encoding(self, block: bytes) -> str:
+        found = chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS)
+        if not found["encoding"]:
             raise InputError(
-                f"{self.path.name} holds {len(names)} files ({', '.join(names[:5])}). "
-                "Unzip it and choose the one with the reviews."
+                f"{self.name} is not a table of text. Save the reviews as CSV, JSON Lines, "
+                "Parquet or xlsx."
             )
+        if found["confidence"] < _LEAST_CONFIDENCE:
+            raise Question(
+                f"The encoding of {self.name} is unclear, as it is when one character of a UTF-8 "
+                "file was cut off.",
+                "Give it, for example with --encoding utf-8 or --encoding cp1252.",
+                'Type it under "Encoding", such as utf-8 or cp1252.',
+            )
+        return found["encoding"]
+
+    def _open_packed(self) -> IO[bytes]:
+        if self._archive is None:
+            return self.path.open("rb")
         try:
-            return stack.enter_context(archive.open(names[0]))
+            return self._archive.open(self.member)
         except (RuntimeError, OSError) as error:  # a password, damage or a rare compression
-            raise InputError(f"Cannot unzip {self.path.name}. Unzip it yourself first.") from error
+            raise InputError(f"Cannot unzip {self.name}. Unzip it yourself first.") from error
 
 
-def _could_hold_reviews(name: str) -> bool:
-    skipped = (".", "readme", "licen", "thumbs.db")
-    return not name.endswith("/") and not PurePosixPath(name).name.lower().startswith(skipped)
+def check_encoding(encoding: str) -> None:
+    try:
+        b"text".decode(encoding, errors="replace")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from error
+
+
+def damaged(name: str, error: Exception) -> InputError:
+    return InputError(f"{name} is damaged or cut short ({error}). Download or save it again.")

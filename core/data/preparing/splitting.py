@@ -12,15 +12,34 @@ def stable_hashes(texts: pl.Series) -> np.ndarray:
     return pd.util.hash_array(texts.to_numpy(), categorize=False)
 
 
+def hashed_pairs(reviews: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame({role: stable_hashes(reviews[role]) for role in ("user", "item")})
+
+
+def hexadecimal(hashes: np.ndarray) -> pl.Series:
+    return pl.Series(np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), "S16")).cast(str)
+
+
+def generated_ids(users: np.ndarray, items: np.ndarray) -> pl.Series:
+    """Review ids for a file that has none."""
+    return "r" + hexadecimal(mixed(users, items))
+
+
 def mixed(hashes: np.ndarray, other: np.ndarray | int) -> np.ndarray:
     """A new hash from two."""
     salt = np.uint64(other % 2**64) if isinstance(other, int) else other
     return pd.util.hash_array(pd.util.hash_array(hashes) + salt)
 
 
-def split_numbers(users: np.ndarray, items: np.ndarray, seed: int) -> np.ndarray:
-    """0 (train), 1 (validate) or 2 (test) for each review, in shares of 70, 10 and 20%."""
-    order = mixed(mixed(users, items), seed).argsort()
+def split_numbers(
+    users: np.ndarray, items: np.ndarray, seed: int, times: np.ndarray | None = None
+) -> np.ndarray:
+    """0 (train), 1 (validate) or 2 (test) for each review, in shares of 70, 10 and 20%.
+
+    With `times`, the oldest reviews are in train and the newest in test.
+    """
+    lots = mixed(mixed(users, items), seed)
+    order = lots.argsort() if times is None else np.lexsort((lots, times))
     numbers = np.zeros(len(order), dtype=np.int8)
     for end in _SPLIT_ENDS:
         numbers[order[round(end * len(order)) :]] += 1

@@ -11,12 +11,16 @@ _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _MARKUP = (
     (r"(?i)</?(?:br|p|div|li|ul|ol|h[1-6]|blockquote)(?:\s+[\w-]+=[^<>]*)?\s*/?>", "\n"),
     (r"(?i)</?(?:a|b|i|u|em|strong|span|font|img|input)(?:\s+[\w-]+=[^<>]*)?\s*/?>", ""),
+    (r"(?is)<(?:script|style)\b[^<>]*>.*?</(?:script|style)>", " "),
+    (r"showReview\(\d+, ?'\w+'\);", " "),  # what scrapers leave of a "more" button
     (r"\[\[ASIN:\w+ ?(.*?)\]\]", "$1"),  # Amazon's links to products
     (r"^\s*\[\[VIDEOID:\w*\]\]\s*$", "[video]"),
     (r"\[\[VIDEOID:\w*\]\]", ""),
     (r'\\{2,}"', '"'),  # as Amazon's TSV files write a quotation mark
 )
-_INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff]"
+_REORDERING = r"\u202a-\u202e\u2066-\u2069"  # They make a terminal show text in another order.
+_INVISIBLE = rf"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff{_REORDERING}]"
+_CONTROL = rf"[\p{{Cc}}\u2028\u2029{_REORDERING}]"
 # UTF-8 that was once opened as Windows-1252, such as "itâ€™s".
 _MISREAD = r"[ÂÃÅÐÑâð][\u0080-\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 
@@ -25,13 +29,14 @@ def plain_text(texts: pl.Series) -> pl.Series:
     """No entities, tags or control characters; single spaces; a line break for a paragraph."""
     texts = change_where(texts, _MISREAD, _decoded_again)
     texts = change_where(texts, _ENTITY, _without_entities)
-    texts = change_where(texts, r"[^ -~]|[<\[\\]|_x000D_", _without_markup)
+    texts = change_where(texts, r"[^ -~]|[<\[\\]|_x000D_|'\);", _without_markup)
     return texts.str.replace_all("  +", " ").str.strip_chars()
 
 
 def plain_ids(ids: pl.Series) -> pl.Series:
-    """Ids stay as they are written, apart from what nobody can see around them."""
-    return ids.str.strip_chars(" \t\r\n\u00a0\u202f\u200b\u200e\u200f\ufeff\x00")
+    """Ids stay as they are written, but for what is invisible around them or steers a terminal."""
+    ids = ids.str.strip_chars(" \t\r\n\u00a0\u202f\u200b\u200e\u200f\ufeff\x00")
+    return change_where(ids, _CONTROL, _without_controls)
 
 
 def change_where(
@@ -40,6 +45,11 @@ def change_where(
     """Run a slow change on just the texts that need it."""
     rows = texts.str.contains(pattern).arg_true()
     return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts
+
+
+def _without_controls(ids: pl.Series) -> pl.Series:
+    # Marked and not deleted, so that two ids do not become one.
+    return ids.str.replace_all(r"[\t\r\n]+", " ").str.replace_all(_CONTROL, "\ufffd")
 
 
 def _decoded_again(texts: pl.Series) -> pl.Series:

@@ -5,8 +5,10 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
-from ..errors import InputError
+from ..reading.questions import Question
+from ..summary import NOT_SAMPLED, drop_warning
 from .splitting import whole_histories
 from .staging import Staged
 
@@ -58,8 +60,15 @@ class Funnel:
         read, *_, left = self.steps.values()
         return f"{left:,} of {read:,} rows are kept"
 
+    @property
+    def warning(self) -> str:
+        return drop_warning(next(iter(self.steps.values())), self.dropped)
 
-def run_filter(staged: Staged, settings: Filter, seed: int = 0) -> Funnel:
+
+def run_filter(
+    staged: Staged, settings: Filter, seed: int = 0, earlier: pl.DataFrame | None = None
+) -> Funnel:
+    """`earlier` has the `user` and `item` hashes of reviews that these are added to."""
     kept = np.ones(len(staged.rows), dtype=bool)
     steps = {"Rows in the file": staged.read, "Usable reviews": len(kept)}
     dropped = dict(staged.dropped)
@@ -77,37 +86,39 @@ def run_filter(staged: Staged, settings: Filter, seed: int = 0) -> Funnel:
         kept &= _votes(staged, settings.votes) >= settings.min_votes
         noun = "helpful votes" if settings.votes == "helpful" else "votes"
         record(f"{settings.min_votes} or more {noun}", f"too few {noun}")
-    users, items = (staged.rows[role].to_numpy() for role in ("user", "item"))
     if max(settings.min_user_reviews, settings.min_item_reviews) > 1:
-        kept[kept] = _well_reviewed(users[kept], items[kept], settings)
+        pairs = staged.rows.select("user", "item").filter(kept)
+        if earlier is not None:
+            pairs = pl.concat([pairs, earlier]).unique(keep="first", maintain_order=True)
+        passes = _well_reviewed(pairs["user"].to_numpy(), pairs["item"].to_numpy(), settings)
+        kept[kept] = passes[: kept.sum()]
         record(
             f"{settings.min_user_reviews}+ a reader, {settings.min_item_reviews}+ a product",
             "user or item has too few reviews",
         )
     if settings.max_reviews is not None:
+        users = staged.rows["user"].to_numpy()
         kept[kept] = whole_histories(users[kept], settings.max_reviews, seed)
-        record(f"A sample of at most {settings.max_reviews:,}", "not in the sample")
+        record(f"A sample of at most {settings.max_reviews:,}", NOT_SAMPLED)
     return Funnel(kept, steps, dropped)
 
 
-def nothing_left(
-    staged: Staged, settings: Filter, funnel: Funnel, as_options: bool = True
-) -> InputError:
+def nothing_left(staged: Staged, settings: Filter, funnel: Funnel) -> Question:
     """Say which step emptied the data, and which looser settings would keep how many."""
     counts = list(funnel.steps.values())
     step = counts.index(0)
-    ways_out = []
+    options, controls = ["With looser settings:"], ["With looser settings:"]
     for changes in _LOOSER:
         if count := run_filter(staged, replace(settings, **changes)).kept.sum():
-            wording = [
-                f"--{name.replace('_', '-')} {value}" if as_options else _WORDS[name].format(value)
-                for name, value in changes.items()
-            ]
-            ways_out.append(f"{(' ' if as_options else ', ').join(wording)} would keep {count:,}")
-    ways_out.append(f"no thresholds at all would keep {len(funnel.kept):,}")
-    return InputError(
-        f'The step "{list(funnel.steps)[step]}" dropped the last {counts[step - 1]:,} reviews. '
-        + "\n  ".join(["With looser settings:", *ways_out])
+            flags = [f"--{name.replace('_', '-')} {value}" for name, value in changes.items()]
+            words = [_WORDS[name].format(value) for name, value in changes.items()]
+            options.append(f"{' '.join(flags)} would keep {count:,}")
+            controls.append(f"{', '.join(words)} would keep {count:,}")
+    loosest = f"no thresholds at all would keep {len(funnel.kept):,}"
+    return Question(
+        f'The step "{list(funnel.steps)[step]}" dropped the last {counts[step - 1]:,} reviews.',
+        "\n  ".join([*options, loosest]),
+        "\n  ".join([*controls, loosest]),
     )
 
 
