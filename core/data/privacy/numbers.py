@@ -64,10 +64,11 @@ _CUED_REFERENCE = (
 
 _PHONE_CUE = regex.compile(
     r"(?ir)(?:\b(?:call\w*|(?:tele)?phone|tel|fax|whats ?app|wechat|mobile|(?:my|his|her) cell"
-    r"|cell:|dial|hotline|(?:text|ring|reach|contact) (?:me|us|them|him|her)|contact|(?:my|our) number"
-    r"|t[eé]l[eé]?(?:f|ph)\w*|tél|handy(?:nummer|:)|(?:meine|mijn) nummer|(?:an)?ruf\w*|erreich\w*"
-    r"|appel\w*|joi(?:gn|nd)\w*|(?:mon|mi|meu|mio) n[uú]m[eé]ro|ll[aá]m\w*|m[oó]vil|cel+ular\w*"
-    r"|lig(?:ue|ar)\w*|chiam\w*|bel|ring|\w*dzwo\w*|тел\w*|\w*звон\w*|номер)\b"
+    r"|cell:|dial|hotline|(?:text|ring|reach|contact) (?:me|us|them|him|her)|contact"
+    r"|(?:my|our) number|t[eé]l[eé]?(?:f|ph)\w*|tél|handy(?:nummer|:)|(?:meine|mijn) nummer"
+    r"|(?:an)?ruf\w*|erreich\w*|appel\w*|joi(?:gn|nd)\w*|(?:mon|mi|meu|mio) n[uú]m[eé]ro|ll[aá]m\w*"
+    r"|m[oó]vil|cel+ular\w*|lig(?:ue|ar)\w*|chiam\w*|bel|ring m[ie]g|\w*dzwo\w*|тел(?:ефон\w*)?"
+    r"|\w*звон\w*|номер)\b"
     r"|电话|電話|手机|手機|微信|联系|携帯|전화|연락처)"
     r"(?:[^\w\[\]!?]{0,3}+(?:\pL{1,4}+\b|number|support|service|directly|unter|n[uú]m[eé]ro"
     r"|\p{Han}{1,3}|番号は|は)){0,4}[^\w\[\]]{0,3}$"
@@ -80,13 +81,14 @@ _CODE_CUE = regex.compile(
 _UNIT = regex.compile(
     r" ?(?:[%€°]|(?i:[kmg]?hz|[mk]?[aw]h|[nmck]m|kg|mg|lbs?|oz|ml|rpm|dpi|px|[kmgt]b(?:ps)?|ohms?"
     r"|watts?|volts?|lumens?|pixels|pages|words|miles|feet|ft|calories|points|steps|copies|times"
-    r"|years|dollars|euros?|yen|usd|eur)\b|(?:[VWK]|BCE?|AD)\b)"
+    r"|seconds|years|dollars|euros?|yen|usd|eur)\b|(?:[VWK]|BCE?|AD)\b)"
 )
 _DATE = r"(?:(?:19|20)\d\d[\-./]\d\d?[\-./]\d\d?|\d\d?[\-./] ?\d\d?[\-./] ?(?:19|20)?\d\d)"
 _NOT_A_PHONE = regex.compile(
     rf"{_DATE}(?:[ \-]+(?:{_DATE}|\d\d?(?:\.\d\d)?))?"  # with another, or an hour
     r"|(?:(?:1\d|20)\d\d\D{0,3})++(?<=\D\d{4})"  # years
-    r"|\d+\.\d+|\d{1,3}(?:[ .]\d{3})*[ .]000"  # amounts
+    r"|\d+\.\d+|\d{1,3}(?:[ .]\d{3})*[ .]000|\d{1,3}0{5,}"  # amounts
+    r"|\d\d?/\d\d? ?-.*|.{4,}\((?:19|20)\d\d|[01 ]+"  # a span of days, a citation, bits
 )
 _AMERICAN = regex.compile(
     r"(?:1[\-. ]?)?(?:\([2-9]\d\d\)[\- ]?|[2-9]\d\d[\-. /])\d{3}[\-. ]\d{4}"
@@ -158,11 +160,12 @@ def _is_personal(candidate: Candidate) -> bool:
     digits = "".join(str(int(digit)) for digit in regex.findall(r"\d", written))
     if not 7 <= len(digits) <= 19 or _NOT_A_PHONE.fullmatch(written):
         return False
-    if _PHONE_CUE.search(candidate.before):
+    is_code = _CODE_CUE.search(candidate.before)
+    if _PHONE_CUE.search(candidate.before) and not (is_code and is_code[0][0].isalpha()):
         return len(digits) <= 15 or _is_card(written, digits)
     if regex.match(r"\(?\+[1-9]|00[1-9]\d{0,2}[\- ]", written):
         return _is_international(digits.lstrip("0"))
-    if _CODE_CUE.search(candidate.before) or regex.match("[A-Za-z]", candidate.after):
+    if is_code or regex.match("[A-Za-z]", candidate.after):
         return False
     return _is_card(written, digits) or _is_local_phone(written, digits)
 
@@ -186,7 +189,8 @@ def _is_local_phone(written: str, digits: str) -> bool:
     if _AMERICAN.fullmatch(written):
         return True
     if _WITH_TRUNK_ZERO.fullmatch(written):
-        return 9 + (len(groups) == 1) <= len(digits) <= 12
+        is_part_number = [len(group) for group in groups] == [3, 4, 3]
+        return 9 + (len(groups) == 1) <= len(digits) <= 12 and not is_part_number
     if len(groups) == 1:
         return len(digits) >= 10 and any(_groupings(digits, _REGIONS_OF_BARE_NUMBERS))
     if len(digits) < 9 or len(groups[-1]) < 2:
