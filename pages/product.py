@@ -4,20 +4,22 @@ import streamlit as st
 
 from ..core.data.dataset import Dataset
 from ..core.data.lookup import find_by_name, listed_names
+from ..core.jobs.kinds import reading_job
 from ..core.opinions.counts import TopicCount
-from ..core.opinions.models import why_unread
+from ..core.opinions.reading import unread_seconds
+from ..core.progress import duration
 from ..core.reporting import product
-from . import choices
+from . import choices, parts
 
 SENTENCES_AT_ONCE = 6
+WORTH_A_JOB_SECONDS = 30
 _CHART = {"displayModeBar": False}
 
 
 def show() -> None:
     st.title("What reviewers say")
     dataset = choices.chosen_dataset()
-    if note := why_unread(dataset):
-        st.info(note)
+    if not parts.offer_setup(dataset):
         return
     first, second = st.columns(2, gap="medium")
     with first:
@@ -57,6 +59,13 @@ def show() -> None:
             st.subheader("Over time")
             st.text(f"{title}: reviewers who judge the {count.topic}")
             st.plotly_chart(figure, key=f"time-{one}", config=_CHART)
+    offer_reading(dataset)
+
+
+def offer_reading(dataset: Dataset) -> None:
+    if (seconds := unread_seconds(dataset, sampled=100)) > WORTH_A_JOB_SECONDS:
+        label = f"Read every product's reviews now (about {duration(seconds)} on one core)"
+        parts.job_or_button(reading_job(dataset), label)
 
 
 def pick_other(dataset: Dataset) -> str:

@@ -23,7 +23,7 @@ INN = [
     "The front desk was rude. The terraces are beautiful.",
     "The staff were wonderful. The terrace was dirty <b>again</b>.",
     "The staff were rude. The terrace was lovely. I loved Gatsby. Works great.",
-    "Great hotel. The sauna was excellent.",
+    "This is a great guesthouse. The sauna was excellent.",
 ]
 
 
@@ -68,7 +68,7 @@ def test_aspects_merge_into_topics_that_count_each_reviewer_once(inns):
 
 def test_names_verbs_and_the_product_itself_have_no_topic(inns):
     opinions = item_opinions(inns, "inn")
-    assert set(opinions["aspect"][opinions["topic"] == ""]) == {"Gatsby", "Works", "hotel"}
+    assert set(opinions["aspect"][opinions["topic"] == ""]) == {"Gatsby", "Works", "guesthouse"}
 
 
 def test_the_held_out_view_counts_only_train(inns):

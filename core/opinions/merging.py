@@ -27,7 +27,12 @@ _KIND = f"topic {key_of(_COMMON, SIMILARITY)}"
 _WORD = regex.compile(r"(?<!\w['’])[\p{L}\p{N}]+")
 _PLURAL = regex.compile(r"(?<=..)(?:ies?|(?<=ss|x|ch|sh)es|(?<![su])s)$")
 _PREPOSITION = regex.compile(r"\s(?:of|in|on|at|for|from|with)\b")
-_POINTED_AT = regex.compile(r"(?r)\b(?:this|these) $", regex.IGNORECASE)
+# What stands before the product's own kind: "this little tuner", "it is a very good tuner".
+_POINTED_AT = regex.compile(
+    r"""\b(?:this|these)\ (?:(?!has|have|had)\w+\ )?$
+    | \b(?:this|it)(?:\ is|\ was|['’]s)\ (?:an?|the|one\ of\ the)\ (?:\w+,?\ ){0,3}$""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
 
 
 def topic_keys(dataset: Dataset, aspects: Sequence[str]) -> list[str]:
@@ -71,8 +76,7 @@ def _name(key: str, opinions: list[Opinion]) -> str:
     if key in _COMMON["topics"] and any(_stem(head) == _stem(key) for head in heads):
         return key
     nouns = [opinion for opinion in opinions if opinion.is_noun]
-    pointed_at = sum(bool(_POINTED_AT.match(o.sentence, 0, o.aspect_span[0])) for o in opinions)
-    # "This tuner" is the product itself.
+    pointed_at = sum(bool(_POINTED_AT.search(o.sentence, 0, o.aspect_span[0])) for o in opinions)
     if len(nouns) < len(opinions) / 3 or pointed_at > len(opinions) / 3:
         return ""
     heads = Counter(head_of(opinion.aspect) for opinion in nouns)

@@ -15,12 +15,11 @@ from .models import require_readable
 from .reader import Opinion
 from .stored import MARKS, stored_opinions, unread_sentences
 
-OPINIONS = Step("opinions", 1, reads=(MARKS,))
+OPINIONS = Step("opinions", 2, reads=(MARKS,))
 REVIEW_COLUMNS = ["review_id", "user", "item", "rating", "helpful_ratio", "date"]
 # How much is read between two saves, and in one task: about 4 and 20 seconds of a core.
 BLOCK_CHARACTERS, TASK_CHARACTERS = 60_000, 300_000
 CHARACTERS_PER_SECOND = 15_000
-SAMPLED_REVIEWS = 2000
 
 
 @per_dataset(64)
@@ -88,11 +87,17 @@ def read_dataset(
     )
 
 
-def unread_seconds(dataset: Dataset, items: Iterable[str]) -> float:
-    """Roughly how long one core needs for what is left to read of these items."""
+def unread_seconds(
+    dataset: Dataset, items: Iterable[str] | None = None, sampled: int = 2000
+) -> float:
+    """Roughly how long one core needs for what is left to read of these items, or of all."""
     by_item = evidence_rows(dataset, "item")
-    rows = np.concatenate([np.empty(0, int), *(by_item[i] for i in set(items) if i in by_item)])
-    sample = np.sort(rows)[:: 1 + len(rows) // SAMPLED_REVIEWS]
+    rows = np.arange(len(dataset.evidence))
+    if items is not None:
+        rows = np.sort(
+            np.concatenate([rows[:0], *(by_item[i] for i in set(items) if i in by_item)])
+        )
+    sample = rows[:: 1 + len(rows) // sampled]
     unread = unread_sentences(dataset, dataset.evidence["text"].iloc[sample].tolist())
     return sum(map(len, unread)) * len(rows) / max(1, len(sample)) / CHARACTERS_PER_SECOND
 
