@@ -1,9 +1,11 @@
 import os
 import sys
 
+import key_audit
 import pytest
 from hypothesis import settings
 
+key_audit.install()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 

@@ -196,6 +196,17 @@ def test_a_steps_key_covers_every_step_below_it():
     assert top(1) == top(1) != top(2)
 
 
+def test_the_audit_finds_a_step_that_reads_another_without_its_key():
+    dataset, lower = planted_dataset(), Step("lower", 1)
+
+    def compute():
+        return {"a.json": lower.entry(dataset).fill(lambda: {"b.json": 1}).read("b.json")}
+
+    assert Step("upper", 1, reads=(lower,)).entry(dataset).fill(compute).exists
+    with pytest.raises(AssertionError, match="read lower unkeyed"):
+        Step("upper", 1).entry(dataset).fill(compute)
+
+
 def test_a_step_that_fails_stores_nothing_and_a_new_version_computes_again():
     entry = Step("toy", 1).entry(planted_dataset(), "input")
     with pytest.raises(TypeError):
