@@ -14,8 +14,9 @@ from ..text import word_tokens
 
 LIKED_STARS = 4
 MOST_COUNTS, MOST_INTERESTS, LEAST_JUDGES = 3, 2, 2
-# A drawback is shared by this many, by this share of its topic's judges, and of all reviewers.
-LEAST_COMPLAINTS, LEAST_SHARE_OF_JUDGES, LEAST_SHARE_OF_REVIEWS = 3, 1 / 3, 0.01
+# A drawback is shared by this many reviewers, and by this share of them. Its complaints outnumber
+# the praise, or else are common, and not a small part of the topic's judgements.
+LEAST_COMPLAINTS, LEAST_SHARE, COMMON_SHARE, LEAST_SHARE_OF_JUDGES = 3, 0.015, 0.1, 1 / 3
 
 
 @per_dataset(4096)
@@ -44,11 +45,14 @@ def leading_counts(
 @per_dataset(4096)
 def drawback(dataset: Dataset, item: str) -> TopicCount | None:
     reviews = len(values_by(dataset, "item", item, "rating"))
-    least = max(LEAST_COMPLAINTS, LEAST_SHARE_OF_REVIEWS * reviews)
     shared = [
         count
         for count in _shared_counts(dataset, item)
-        if count.complaints >= max(least, LEAST_SHARE_OF_JUDGES * count.judges)
+        if count.complaints >= max(LEAST_COMPLAINTS, LEAST_SHARE * reviews)
+        and (
+            count.complaints > count.praise
+            or count.complaints >= max(COMMON_SHARE * reviews, LEAST_SHARE_OF_JUDGES * count.judges)
+        )
     ]
     # Many complaints, of which few are offset by praise.
     return max(shared, key=lambda count: count.complaints**2 / count.judges, default=None)
