@@ -29,9 +29,11 @@ def main(file: str, target: str, peer_epochs: str) -> None:
 
     def perplexity(spec: whyrec.RunSpec, split: str) -> float:
         rows = getattr(dataset, split).head(2000)
-        _, stars = requests_for(dataset, rows[["user", "item"]])
+        _, stars = requests_for(dataset.held_out(), rows[["user", "item"]])
         writer = load_generator(dataset, run=whyrec.train(dataset, spec).id)
-        nats, tokens = writer.surprise(rows.assign(rating=stars, helpful_ratio=np.nan), "greedy")
+        nats, tokens = writer.negative_log_likelihood(
+            rows.assign(rating=stars, helpful_ratio=np.nan)
+        )
         return float(np.exp(nats.sum() / tokens.sum()))
 
     for epochs in range(1, 6):

@@ -11,7 +11,7 @@ import pandas as pd
 
 from whyrec.core.data.dataset import Dataset
 from whyrec.core.data.library import load_dataset
-from whyrec.core.explaining.recommend import user_ratings
+from whyrec.core.explaining.selection import user_ratings
 from whyrec.core.ratings.predictor import load_predictor
 from whyrec.core.ratings.ranking import history_of, load_ranker
 
@@ -79,4 +79,4 @@ if __name__ == "__main__":
     parser.add_argument("--split", choices=["validate", "test"], default="test")
     options = parser.parse_args()
     for name in options.names:
-        report(load_dataset(name), options.split)
+        report(load_dataset(name).held_out(), options.split)

@@ -17,7 +17,7 @@ import psutil
 import whyrec
 
 REVIEWS, USERS, ITEMS = 284_545, 30_698, 21_822
-PAGES = ("overview", "try_it", "recommend", "results", "data", "train", "compare")
+PAGES = ("overview", "try_it", "product", "recommend", "results", "data", "train", "compare")
 
 
 def simulate(path: Path, factor: int) -> None:

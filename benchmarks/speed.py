@@ -21,12 +21,12 @@ from whyrec.core.generators.interface import true_attributes
 from whyrec.core.generators.lstm.decoding import Decoder, greedy
 from whyrec.core.generators.lstm.learner import NetworkLearner
 from whyrec.core.generators.lstm.model import GREEDY_ROWS, Model
+from whyrec.core.generators.registry import NETWORKS, generator_info
 from whyrec.core.metrics import bootstrap
 from whyrec.core.metrics.bleu import bleu, bleu_counts
 from whyrec.core.metrics.readability import readability
 from whyrec.core.ratings import deepconn
 from whyrec.core.study.protocols import documents
-from whyrec.core.study.sources import NETWORKS
 from whyrec.core.study.texts import scored_rows
 from whyrec.core.text import word_tokens
 from whyrec.core.training.hardware import describe
@@ -57,7 +57,8 @@ def race(
 
 def pair_of(dataset: Dataset, name: str) -> tuple[Model, PlainGenerator]:
     torch.manual_seed(0)
-    model = Model.untrained(name, whyrec.RunSpec(name, "paper").settings, True, dataset.train)
+    kind, settings = generator_info(name).network, whyrec.RunSpec(name, "paper").settings
+    model = Model.untrained(kind, settings, True, dataset.train)
     ids = model.ids
     sizes = len(model.vocabulary), len(ids.users) + 1, len(ids.items) + 1, len(ids.ratings)
     return model, PlainGenerator(name, *sizes)
@@ -93,7 +94,7 @@ class Trainers:
 
 def training(dataset: Dataset) -> None:
     for name in NETWORKS:
-        reviews = 250 if name.endswith("word") else 100
+        reviews = 250 if generator_info(name).network.unit == "word" else 100
         trainers = Trainers(dataset, name, reviews)
         trainers.train_ours()
         race(f"Train {name}, {reviews} reviews", trainers.train_plain, trainers.train_ours)
@@ -109,7 +110,7 @@ def losses(dataset: Dataset) -> None:
     trainers.plain.load_state_dict(start)
     trainers.train_plain()
     trainers.train_ours()
-    validate = trainers.learner.validate
+    validate = trainers.learner.validation
     reviews = validate.tokens[1:].long().split(validate.lengths.tolist())
     total = 0.0
     with torch.no_grad():
@@ -117,7 +118,7 @@ def losses(dataset: Dataset) -> None:
             conditions = validate.conditions.rows(torch.from_numpy(rows))
             loss = trainers.plain.eval().loss([reviews[row] for row in rows], conditions)
             total += loss.item() * validate.lengths[rows].sum()
-    ours = trainers.learner.review()["validate_loss"]
+    ours = trainers.learner.validate()["validate_loss"]
     print(f"Loss on validate, context-word     plain {total / validate.lengths.sum():.3f}", end="")
     print(f"   whyrec {ours:.3f}", flush=True)
 
@@ -126,16 +127,17 @@ def generation(dataset: Dataset) -> None:
     """Untrained weights, so each text is made to end where its real review does."""
     for name, count in [(n, c) for c in (GREEDY_ROWS, 1) for n in ("context-word", "concat-char")]:
         model, plain = pair_of(dataset, name)
-        corpus = model.corpus(dataset, dataset.test.head(count))
+        rows = dataset.test.head(count)
+        corpus = model.corpus(short_texts(rows), true_attributes(dataset, rows))
         lengths = torch.from_numpy(corpus.lengths)
-        lengths = lengths if count > 1 else torch.tensor([50 if "word" in name else 200])
+        lengths = lengths if count > 1 else torch.tensor([50 if model.kind.unit == "word" else 200])
         decoder = Decoder(model.network.eval())
 
         def ended(logits, live, written, lengths=lengths):
             token = greedy(logits, live, written[:, :0])
             return token * (lengths[live] > written.shape[1] + 1)
 
-        conditions = model.ids.encode(true_attributes(dataset, dataset.test.head(count)))
+        conditions = corpus.conditions
         race(
             f"Write {count} with {name}",
             lambda: plain.write(conditions, lengths),  # noqa: B023

@@ -77,7 +77,12 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
     from ..training.runs import run_entry, scan_runs
 
     rows = []
-    for dataset in map(load_dataset, dataset_names()):
+    for name in dataset_names():
+        try:
+            dataset = load_dataset(name)
+        except InputError as error:
+            click.echo(error, err=True)
+            continue
         finished, unreadable = scan_runs(dataset)
         if doomed in [*(run.id for run in finished), *unreadable]:
             require_consent(deletion_warning(dataset, doomed), "--yes", yes)

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import torch
 from torch import Tensor
 
 from ...data.dataset import short_texts
+from ...data.privacy import protected_texts
 from ...storage.store import Entry
 from ...training.hardware import mixed_precision
 from ...training.loop import in_batches
@@ -127,4 +129,6 @@ class Model:
         return [texts[row] for row in same_as]
 
     def texts(self, written: Tensor) -> list[str]:
-        return [self.vocabulary.decode(ids[ids != END].tolist()) for ids in written.numpy()]
+        texts = [self.vocabulary.decode(ids[ids != END].tolist()) for ids in written.numpy()]
+        # A network of format 1 may have learned details that are now kept out of the reviews.
+        return protected_texts(pl.Series(texts, dtype=pl.String)).to_list()
