@@ -5,11 +5,12 @@ import streamlit as st
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
 from ..core.data.reading.tables import read_table
-from ..core.metrics.catalog import METRICS
+from ..core.metrics.catalog import MEASURES
 from ..core.reporting import charts, tables
-from ..core.study.comparison import comparable, compare, import_output
-from ..core.study.scores import Scorer
-from ..core.study.sources import source_info
+from ..core.reporting.examples import Texts
+from ..core.storage.spreadsheets import table_bytes
+from ..core.study.comparison import MAX_SOURCES, Comparison, comparable, compare
+from ..core.study.imports import ids_to_fill, import_output, list_imports
 from . import choices, figures, parts
 from .uploads import uploaded_file
 
@@ -17,70 +18,81 @@ from .uploads import uploaded_file
 def show() -> None:
     st.title("Compare")
     dataset = choices.chosen_dataset()
+    figures.style()
     if not read_only():
         with st.expander("Import another system's texts"), parts.shown_errors():
-            _import_form(dataset)
-    available = comparable(dataset)
-    with st.form("comparison", border=False):
-        names = st.multiselect(
-            "Sources (the others are compared with the first)",
-            available,
-            list(available)[:2],
-            format_func=lambda name: source_info(name).label,
-            key=f"compared-{dataset.key}",
-        )
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            rows = st.selectbox("Test reviews", (100, 300, 1000, 5000), width=140)
-            told_stars = st.toggle("Tell whyrec's generators the true stars", True)
-            st.form_submit_button("Compare", type="primary")
-    if not names:
-        st.caption("Choose at least one source.")
+            _imports(dataset)
+    available = {author.source.label: author for author in comparable(dataset)}
+    labels = st.multiselect(
+        "Sources (the others are compared with the first)",
+        available,
+        max_selections=MAX_SOURCES,
+        placeholder="Choose generators, trained runs, imports or baselines",
+        select_all=False,
+        key="sources",
+        **figures.KEPT,
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        sizes = (100, 300, 1000, 5000)
+        rows = st.selectbox("Test reviews", sizes, width=140, key="rows", **figures.KEPT)
+        told = st.toggle("Tell whyrec's generators the true stars", True, "told", **figures.KEPT)
+        deeply = st.toggle("Also check the sentences (minutes)", key="checks", **figures.KEPT)
+    if not labels:
+        st.caption("Choose at least one source. Each writes for the same test reviews.")
         return
     with st.spinner("Writing and measuring. The result is kept for next time.", show_time=True):
-        sources = tuple((name, available[name]) for name in names)
-        scorer, table = compare(dataset, sources, rows, told_stars)
+        compared = compare(dataset, tuple(map(available.__getitem__, labels)), rows, told, deeply)
+        table = tables.comparison_table(compared)
     st.subheader("Every measure")
     st.caption(
-        "Brackets hold 95% intervals. Advantages are paired: both sides get the same reviews."
+        "Brackets hold 95% intervals, which are about these runs and not about another training. "
+        "Advantages are paired: both sides get the same reviews."
     )
     figures.downloadable_table(table, "comparison")
+    texts = Texts(dataset, compared.scorer.sources, compared.statistics)
     st.subheader("Reading level")
     if dataset.english:
-        _reading_level(dataset, scorer)
+        formula = figures.pick_formula()
+        figures.chart(
+            charts.distributions(texts.statistics, texts.sources, formula),
+            f"compare-{formula}",
+            lambda source, part: texts.behind(source, formula, part),
+        )
     else:
         st.caption("The reading formulas are for English alone.")
-    if len(names) > 1:
-        _differences(dataset, scorer, names)
+    if len(labels) > 1:
+        _differences(compared, texts)
 
 
-def _import_form(dataset: Dataset) -> None:
-    upload = uploaded_file(
-        "A table with the columns review_id and text, for test reviews", "import"
+def _imports(dataset: Dataset) -> None:
+    st.download_button(
+        "The test reviews' ids, to fill in",
+        lambda: table_bytes(ids_to_fill(dataset)),
+        f"{dataset.name}-test-ids.csv",
+        icon=figures.DOWNLOAD,
     )
+    upload = uploaded_file("A table with text, and either review_id or user and item", "import")
     told = st.checkbox("That system was told the true stars")
     if upload and st.button("Import"):
         import_output(dataset, read_table(upload), upload.name, told)
         st.success("Imported. Choose it among the sources.")
+    for one in list_imports(dataset):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(one.source.label, width="stretch")
+            warning = "This deletes whyrec's copy of these texts, not your file."
+            figures.delete_button(one.entry.key, warning, one.entry.delete)
 
 
-def _reading_level(dataset: Dataset, scorer: Scorer) -> None:
-    formula = figures.pick_formula()
-    figure = charts.distributions(scorer.statistics, formula)
-    clicked = figures.chart(figure, f"compare-{formula}")
-    if clicked and clicked[0] in scorer.statistics:
-        texts, human = scorer.statistics[clicked[0]], scorer.statistics["human"]
-        table = tables.reviews_behind(dataset, texts, human, formula, clicked[1])
-        figures.text_table(table, f"The reviews behind “{source_info(clicked[0]).label}”")
-
-
-def _differences(dataset: Dataset, scorer: Scorer, names: list[str]) -> None:
+def _differences(compared: Comparison, texts: Texts) -> None:
     st.subheader("Where two differ most")
+    first, *others = compared.told_stars
     left, right = st.columns(2)
     other = left.selectbox(
-        "The first against", names[1:], format_func=lambda n: source_info(n).label
+        "The first against", others, format_func=lambda n: texts.sources[n].label
     )
-    measures = ("bleu", "tone", "flesch") if dataset.english else ("bleu",)
-    metric = right.selectbox("By", measures, format_func=lambda name: METRICS[name].label)
-    pair = {name: scorer.statistics[name] for name in (names[0], other)}
-    table = tables.widest_differences(dataset, pair, scorer.statistics["human"], metric)
-    figures.text_table(table, "The widest differences come first.")
+    shown = {
+        measure.shown[1]: name
+        for name, measure in MEASURES.items()
+        if measure.shown and all(compared.scorer.tables(one, name) for one in (first, other))
+    }
+    st.html(texts.widest_differences(first, other, shown[right.selectbox("By", shown)]))

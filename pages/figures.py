@@ -1,66 +1,98 @@
-"""Verdicts, charts and tables, as the Overview, Results and Compare pages show them."""
+"""Studies, charts and tables, as the Overview, Results and Compare pages show them."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
-from ..core.metrics.catalog import METRICS, READABILITY_NAMES
+from ..core.access import read_only
+from ..core.metrics.catalog import MEASURES
+from ..core.reporting.answers import study_stylesheet
 from ..core.reporting.cards import table_html
+from ..core.reporting.charts import Chart
 from ..core.reporting.tables import latex
-from ..core.storage.spreadsheets import csv_bytes
-from ..core.study.verdicts import Verdict
+from ..core.storage.spreadsheets import table_bytes
+from ..core.study.results import Study
 
 DOWNLOAD = ":material/download:"
-_BADGES = {"yes": "blue", "no": "orange"}
+# A menu whose choice survives a reload and a visit to another page.
+KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+# The tabs of Results that hold the paper's claims.
+CLAIM_TABS = {
+    "Like people's?": ("like_people",),
+    "Same level?": ("readable",),
+    "Right tone?": ("tone", "helpful"),
+    "Predicts ratings?": ("ratings", "ratings_published", "learns"),
+}
 
 
-def verdict_heading(verdict: Verdict) -> None:
-    badge = f":{_BADGES.get(verdict.answer, 'gray')}-badge[**{verdict.answer.capitalize()}**]"
-    st.subheader(f"{verdict.question} {badge}", anchor=verdict.claim)
+def style() -> None:
+    st.html(f"<style>{study_stylesheet()}</style>")
 
 
-def chart(figure: go.Figure, key: str, clickable: bool = True) -> list[Any] | None:
-    """Draw the figure. Returns the custom data of the bar or point that was clicked."""
+def pick_study(studies: list[Study]) -> Study:
+    """Overview and Results share this choice."""
+    by_label = {study.label: study for study in studies}
+    return by_label[
+        st.selectbox("Study", by_label, key="study", label_visibility="collapsed", **KEPT)
+    ]
+
+
+def chart(
+    drawn: Chart, key: str, behind: Callable[..., str] | None = None, titled: bool = False
+) -> None:
+    """`behind` takes the custom data of a clicked bar or point, and gives the cards to show."""
+    if titled:
+        st.markdown(f"**{drawn.title}**")
+    st.caption(drawn.note + " Click to read the texts behind it." * bool(behind))
     config = {"displayModeBar": False}
-    if not clickable:
-        st.plotly_chart(figure, key=key, config=config)
-        return None
+    if not behind:
+        st.plotly_chart(drawn.figure, key=key, config=config)
+        return
+    # A chart keeps its selection, so each click gives way to a new one.
+    clicks = st.session_state.get("clicks", 0)
     event = st.plotly_chart(
-        figure, key=key, config=config, on_select="rerun", selection_mode="points"
+        drawn.figure,
+        key=f"{key}-{clicks}",
+        config=config,
+        on_select="rerun",
+        selection_mode="points",
     )
-    for point in event["selection"]["points"]:
-        data = point["customdata"]
-        return list(data.values()) if isinstance(data, dict) else list(data)
-    st.caption("Click a bar or a point to read the reviews behind it.")
-    return None
+    for point in event["selection"]["points"][:1]:
+        st.session_state["clicks"], data = clicks + 1, point["customdata"]
+        _show_cards(partial(behind, *(data.values() if isinstance(data, dict) else data)))
+
+
+@st.dialog("The texts behind this figure", width="large", on_dismiss="rerun")
+def _show_cards(cards: Callable[[], str]) -> None:
+    with st.spinner("Fetching the texts"):
+        st.html(cards())
 
 
 def pick_formula() -> str:
-    names = list(READABILITY_NAMES)
+    names = {name: one.shown[1] for name, one in MEASURES.items() if one.ends and one.shown}
     formula = st.radio(
-        "Reading formula", names, 1, format_func=READABILITY_NAMES.__getitem__, horizontal=True
+        "Reading formula", names, 1, names.__getitem__, "formula", horizontal=True, **KEPT
     )
-    st.caption(METRICS[formula].meaning)
+    st.caption(MEASURES[formula].meaning)
     return formula
-
-
-def text_table(table: pd.DataFrame, heading: str) -> None:
-    """Reviews and generated texts, with room to read them."""
-    st.text(heading)
-    long = [name for name in table if name != "Product" and table[name].dtype.kind == "O"]
-    widths = {name: st.column_config.TextColumn(width=380) for name in long}
-    st.dataframe(table, hide_index=True, row_height=84, column_config=widths)
 
 
 def downloadable_table(table: pd.DataFrame, name: str) -> None:
     # A grid would cut long intervals off. These cells wrap.
-    st.html(f'<div style="font-size:.9rem">{table_html(table)}</div>')
+    st.html(f'<div class="wide">{table_html(table)}</div>')
     with st.container(horizontal=True):
-        for label, content, suffix in (("CSV", csv_bytes, "csv"), ("LaTeX", latex, "tex")):
+        for label, content, suffix in (("CSV", table_bytes, "csv"), ("LaTeX", latex, "tex")):
             data = partial(content, table)
             st.download_button(
                 label, data, f"{name}.{suffix}", key=f"{name}.{suffix}", icon=DOWNLOAD
             )
+
+
+def delete_button(key: str, warning: str, delete: Callable[[], None]) -> None:
+    if not read_only():
+        with st.popover("Delete", key=f"ask-{key}"):
+            st.text(warning)
+            st.button("Yes, delete it", key=f"delete-{key}", type="primary", on_click=delete)

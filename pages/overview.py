@@ -1,20 +1,12 @@
-"""Overview: what this is, one live example, and the study's answers."""
+"""Overview: what this is, one live example, which generator to use, and the paper's claims."""
 
-import pandas as pd
 import streamlit as st
 
-from ..core.data.dataset import Dataset
+from ..core.reporting import answers, charts, published
+from ..core.study.advice import RULE, advice
+from ..core.study.questions import HEADLINES, QUESTIONS, SCORECARD
 from ..core.study.results import Study, list_studies
-from ..core.study.summary import advice, verdict_chart
-from ..core.study.verdicts import HEADLINES, QUESTIONS
 from . import choices, figures, parts, study_form, try_it
-
-_HOW = {
-    "like_people": "We compare it with what the reader really wrote.",
-    "readable": "We measure both with four school reading formulas.",
-    "tone": "Five stars should sound happy, and one star unhappy.",
-    "ratings": "We hide the rating, and see whether the text helps to guess it.",
-}
 
 
 def show() -> None:
@@ -24,50 +16,51 @@ def show() -> None:
         "recommended. Then it tests those words, and says plainly what holds and what does not."
     )
     dataset = choices.chosen_dataset()
-    _example(dataset)
-    st.header("How good is the text that a computer writes from scratch?")
-    studies = list_studies(dataset)
-    cells = [*st.columns(2, border=True), *st.columns(2, border=True)]
-    for claim, cell in zip(HEADLINES, cells, strict=True):
-        with cell:
-            if studies:
-                _answer(studies[0], claim)
-            else:
-                st.subheader(QUESTIONS[claim])
-                st.markdown(_HOW[claim])
-    if studies:
-        _advice(studies[0])
+    example = st.container()
+    st.header("Which generator should we use?")
+    figures.style()
+    if studies := list_studies(dataset):
+        study = figures.pick_study(studies)
+        _scorecard(study)
+        _claims(study)
     else:
+        st.markdown("A study asks each generator: " + " ".join(q.text for q in SCORECARD.values()))
         study_form.offer(dataset)
+    # Writing takes longest, so the answers do not wait for it.
+    with example:
+        try_it.show_example(dataset)
 
 
-def _example(dataset: Dataset) -> None:
-    controls, text = st.columns([2, 3], gap="large")
-    with controls:
-        user, item = choices.pick_user(dataset), choices.pick_item(dataset)
-        rating = choices.pick_stars(dataset, user, item)
-    with text, parts.shown_errors():
-        pair = pd.DataFrame([{"user": user, "item": item, "rating": rating}])
-        try_it.show_text(dataset, "grounded", None, pair)
-        parts.link_to("Try it", "See what the other generators write →")
+def _scorecard(study: Study) -> None:
+    st.html(answers.advice_html(study))
+    if study.scorecard:
+        st.html(answers.scorecard_html(study))
+        st.caption(f"“Can't tell” means that the difference could be luck. {RULE}")
+        parts.link_to("Results", "See the evidence →")
+    for note in study.left_out:
+        st.text(f"Left out: {note}")
+    st.markdown("**Risks**\n" + "\n".join(f"- {risk}" for risk in advice(study).risks))
 
 
-def _answer(study: Study, claim: str) -> None:
-    verdict = study.verdicts[claim]
-    figures.verdict_heading(verdict)
-    if figure := verdict_chart(study, verdict, compact=True):
-        st.markdown(_HOW[claim])
-        figures.chart(figure, claim, clickable=False)
-    else:
-        st.markdown(verdict.detail)
-    parts.link_to("Results", "See the evidence →", claim=claim)
-
-
-def _advice(study: Study) -> None:
-    advised = advice(study)
-    st.header("Should we use this, and which generator?")
-    answer, risks = st.columns(2, border=True)
-    answer.subheader(advised.headline, anchor=False)
-    answer.markdown("\n".join(f"- {reason}" for reason in advised.reasons))
-    risks.subheader("Risks", anchor=False)
-    risks.markdown("\n".join(f"- {risk}" for risk in advised.risks))
+def _claims(study: Study) -> None:
+    st.header("Do the paper's claims hold?")
+    is_of_networks = study.verdicts[HEADLINES[0]].decoding
+    st.markdown(
+        "whyrec began with a paper that has small networks write reviews from scratch. "
+        + (
+            "These answers are about a network's own text, not the best of its drafts: its "
+            "**likeliest** words, as in the paper, or words **sampled** by chance."
+            if is_of_networks
+            else "This study has no network, so its other generators answer the paper's questions."
+        )
+    )
+    cells = [*st.columns(2, border=True), *st.columns(2, border=True)]
+    for asks, cell in zip(HEADLINES, cells, strict=True):
+        with cell:
+            st.subheader(QUESTIONS[asks].text, anchor=asks)
+            st.html(answers.findings_html(study.answers_to(asks)))
+            if drawn := charts.verdict_chart(study, study.answers_to(asks), compact=True):
+                figures.chart(drawn, asks)
+            st.caption(f"The paper, on its own reviews: {published.FINDINGS[asks]}")
+            tab = next(name for name, claims in figures.CLAIM_TABS.items() if asks in claims)
+            parts.link_to("Results", "See the evidence →", tab=tab)

@@ -1,111 +1,117 @@
-"""Results: each verdict with its chart, and the reviews behind each bar."""
+"""Results: each answer with its chart, and the texts behind each bar."""
 
-from dataclasses import replace
-from itertools import zip_longest
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from ..core.data.dataset import Dataset
-from ..core.metrics.catalog import METRICS
-from ..core.reporting import charts, published, tables
+from ..core.metrics.catalog import MEASURES
+from ..core.reporting import answers, charts, published, tables
+from ..core.reporting.examples import Texts, largest_misses
 from ..core.reporting.report import report_html
 from ..core.study.protocols import PROTOCOLS
+from ..core.study.questions import QUESTIONS, SCORECARD, Verdict
 from ..core.study.results import Study, list_studies
-from ..core.study.sources import NETWORKS, source_info
-from ..core.study.summary import verdict_chart
-from ..core.study.verdicts import HEADLINES, QUESTIONS, Verdict
+from ..core.study.sources import CANNED, HUMAN
 from . import choices, figures, study_form
-
-_TOPICS = {
-    "Like people's?": ("like_people",),
-    "Readable?": ("readable",),
-    "Right tone?": ("tone", "helpful"),
-    "Predicts ratings?": ("ratings", "ratings_published", "learns"),
-}
 
 
 def show() -> None:
     st.title("Results")
     dataset = choices.chosen_dataset()
+    figures.style()
     if not (studies := list_studies(dataset)):
-        st.markdown("The study answers four questions about generated text, and may answer no:")
-        st.markdown("\n".join(f"1. {QUESTIONS[claim]}" for claim in HEADLINES))
+        st.markdown("The study asks six questions of each generator, and may answer no:")
+        st.markdown("\n".join(f"1. {question.text}" for question in SCORECARD.values()))
         study_form.offer(dataset)
+        _report_button(dataset, None, "Download sample recommendations")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        labels = {study.entry.key: study for study in studies}
-        chosen = st.selectbox(
-            "Study", labels, format_func=lambda key: labels[key].label, label_visibility="collapsed"
-        )
-        study = labels[chosen]
-        st.download_button(
-            "Download the report",
-            lambda: report_html(dataset, study),
-            f"whyrec-{dataset.name}.html",
-            "text/html",
-            icon=figures.DOWNLOAD,
-        )
-    names = [*_TOPICS, "More measures", "Tables", "Limits", "The paper's figures"]
-    wanted = st.query_params.get("claim")
-    default = next((name for name, claims in _TOPICS.items() if wanted in claims), None)
-    if default:
-        st.session_state["topic"] = default
-    for name, tab in zip(names, st.tabs(names, key="topic", on_change="rerun"), strict=True):
+        study = figures.pick_study(studies)
+        _report_button(dataset, study, "Download the report")
+        warning = f"This deletes study {study.id[:4]}. Its trained generators stay."
+        figures.delete_button(study.id, warning, study.delete)
+    tabs = {
+        "Scorecard": _scorecard,
+        **{name: partial(_claims, asked) for name, asked in figures.CLAIM_TABS.items()},
+        "More measures": _any_measure,
+        "Tables": _tables,
+        "Limits": _limits,
+        "The paper's figures": _published,
+    }
+    for name, tab in zip(tabs, st.tabs([*tabs], key="tab", bind="query-params"), strict=True):
         if tab.open:
             with tab:
-                _topic(dataset, study, name)
+                tabs[name](dataset, study)
 
 
-def _topic(dataset: Dataset, study: Study, name: str) -> None:
-    if name in _TOPICS:
-        verdicts = [study.verdicts[claim] for claim in _TOPICS[name] if claim in study.verdicts]
-        # The two protocols stand side by side, and what a click reveals goes below both.
-        cells = st.columns(2, gap="large") if "ratings" in _TOPICS[name] else []
-        for verdict, cell in zip_longest(verdicts, cells[: len(verdicts)]):
-            with cell or st.container():
-                clicked = _verdict(study, verdict)
-            if clicked:
-                _behind(dataset, study, *clicked)
-        if "ratings" in _TOPICS[name] and study.verdicts["ratings"].evidence:
-            _discrepancy(dataset, study)
-    elif name == "More measures":
-        _any_measure(dataset, study)
-    elif name == "Tables":
-        st.caption("Brackets hold 95% intervals.")
-        for heading, table in tables.study_tables(study).items():
-            st.subheader(heading)
-            figures.downloadable_table(table, heading.lower().replace(" ", "-").replace(":", ""))
-    elif name == "Limits":
-        st.markdown("\n".join(f"- {limit}" for limit in study.limits))
-    else:
-        st.info(published.CAPTION)
-        for heading, table in published.published_tables().items():
-            st.subheader(heading)
-            st.dataframe(table, hide_index=True)
+def _report_button(dataset: Dataset, study: Study | None, label: str) -> None:
+    html, name = partial(report_html, dataset, study), f"whyrec-{dataset.name}.html"
+    st.download_button(label, html, name, "text/html", icon=figures.DOWNLOAD)
 
 
-def _verdict(study: Study, verdict: Verdict) -> list[Any] | None:
-    """Returns the measure, protocol and source of a bar that was clicked."""
-    figures.verdict_heading(verdict)
-    st.markdown(verdict.detail)
-    if verdict.leader in NETWORKS and verdict.claim in ("like_people", "tone"):
-        st.caption("The answer is about the paper's way of writing. Ours are shown for comparison.")
-    if verdict.claim == "readable" and verdict.evidence:
-        verdict = replace(verdict, metric=figures.pick_formula())
-    if (figure := verdict_chart(study, verdict)) is None:
-        return None
-    clicked = figures.chart(figure, f"{study.entry.key}-{verdict.claim}-{verdict.metric}")
-    with st.expander("How this was decided"):
+def _scorecard(dataset: Dataset, study: Study) -> None:
+    if not study.scorecard:
+        st.html(answers.advice_html(study))
+        return
+    st.html(answers.scorecard_html(study))
+    asks = st.radio(
+        "The evidence for",
+        SCORECARD,
+        format_func=lambda asks: SCORECARD[asks].text,
+        horizontal=True,
+        key="question",
+        **figures.KEPT,
+    )
+    bars, words = st.columns(2, gap="large")
+    with bars:
+        _chart(dataset, study, charts.scorecard_chart(study, asks), asks)
+    with words:
+        st.markdown(SCORECARD[asks].how)
+        for name, row in study.scorecard.items():
+            st.text(f"{study.sources[name].label}: {row[asks].label}. {row[asks].detail}")
+
+
+def _claims(asked: tuple[str, ...], dataset: Dataset, study: Study) -> None:
+    for asks in filter(study.answers_to, asked):
+        st.subheader(QUESTIONS[asks].text, anchor=asks)
+        paper = published.FINDINGS.get(asks)
         st.markdown(
-            f"{METRICS[verdict.metric].meaning} {PROTOCOLS.get(verdict.protocol or '', '')}"
+            QUESTIONS[asks].how + f" *The paper, on its own reviews: {paper}*" * bool(paper)
         )
-        st.caption(
-            f"{METRICS[verdict.metric].signature}. Each row is a paired bootstrap, widened for the "
-            "number of generators tried. An interval above zero is a clear advantage."
-        )
-        st.dataframe(tables.evidence_table(verdict.evidence), hide_index=True)
-    return clicked and [verdict.metric, verdict.protocol, *clicked]
+        verdicts = study.answers_to(asks)
+        for verdict, cell in zip(verdicts, st.columns(len(verdicts), gap="large"), strict=True):
+            with cell:
+                _verdict(dataset, study, verdict)
+    if "readable" in asked and study.verdicts["readable"].evidence:
+        _distributions(dataset, study)
+    if "ratings" in asked and study.verdicts["ratings"].evidence:
+        _discrepancy(dataset, study)
+
+
+def _verdict(dataset: Dataset, study: Study, verdict: Verdict) -> None:
+    st.html(answers.findings_html([verdict]))
+    _chart(dataset, study, charts.verdict_chart(study, [verdict]), verdict.claim)
+    st.text(verdict.detail)
+    if verdict.evidence:
+        with st.expander("How this was decided"):
+            protocol = PROTOCOLS.get(verdict.protocol or "", "")
+            st.markdown(f"{MEASURES[verdict.metric].meaning} {protocol}")
+            st.caption(
+                "Each row compares on the same reviews, with an interval that is widened for the "
+                "number of tries. An interval above zero is a clear advantage."
+            )
+            st.dataframe(tables.evidence_table(study, verdict), hide_index=True)
+
+
+def _distributions(dataset: Dataset, study: Study) -> None:
+    st.subheader("Formula by formula")
+    formula = figures.pick_formula()
+    leaders = [verdict.leader for verdict in study.answers_to("readable") if verdict.leader]
+    options = [name for name in study.statistics if name != HUMAN.name]
+    names = _pick_sources(study, options, leaders, "levels")
+    texts = {name: study.statistics[name] for name in (HUMAN.name, *names)}
+    _chart(dataset, study, charts.distributions(texts, study.sources, formula), "formula")
 
 
 def _discrepancy(dataset: Dataset, study: Study) -> None:
@@ -116,42 +122,55 @@ def _discrepancy(dataset: Dataset, study: Study) -> None:
         format_func=str.capitalize,
         captions=[*PROTOCOLS.values()],
         horizontal=True,
+        key="test",
+        **figures.KEPT,
     )
-    scores = study.protocol_scores(protocol)
-    sources = st.multiselect(
-        "Sources",
-        scores["source"].unique(),
-        ["human", study.verdicts["ratings"].leader, "canned"],
-        format_func=lambda source: source_info(source).label,
-    )
-    if sources:
-        figure = charts.discrepancy_by_star(scores, sources)
-        if clicked := figures.chart(figure, f"{study.entry.key}-discrepancy-{protocol}"):
-            _behind(dataset, study, "rmse", protocol, *clicked)
+    options = study.protocol_scores(protocol)["source"].unique().tolist()
+    default = [HUMAN.name, study.verdicts["ratings"].leader, CANNED.name]
+    if names := _pick_sources(study, options, default, "misses"):
+        _chart(dataset, study, charts.discrepancy_by_star(study, protocol, names), "misses")
+
+
+def _pick_sources(study: Study, options: list[str], default: list[str], key: str) -> list[str]:
+    names = {study.sources[name].label: name for name in options}
+    labels = [study.sources[name].label for name in default]
+    chosen = st.multiselect("Sources", names, labels, key=key, bind="query-params")
+    return [names[label] for label in chosen]
 
 
 def _any_measure(dataset: Dataset, study: Study) -> None:
-    measured = [name for name in METRICS if METRICS[name].compute and len(study.scores_of(name))]
-    metric = st.selectbox(
-        "Measure", measured, measured.index("on_topic"), format_func=lambda m: METRICS[m].label
-    )
-    st.markdown(METRICS[metric].meaning)
-    figure = charts.score_bars(study.scores_of(metric), metric)
-    if clicked := figures.chart(figure, f"{study.entry.key}-{metric}"):
-        _behind(dataset, study, metric, None, *clicked)
+    scores = study.scores[study.scores["protocol"].isna()]
+    names = {one.label: name for name, one in MEASURES.items() if name in {*scores["metric"]}}
+    metric = names[st.selectbox("Measure", names, key="measure", **figures.KEPT)]
+    st.markdown(MEASURES[metric].meaning)
+    _chart(dataset, study, charts.score_bars(study.scores_of(metric), study.sources, metric), "any")
 
 
-def _behind(
-    dataset: Dataset,
-    study: Study,
-    metric: str,
-    protocol: str | None,
-    source: str,
-    part: int | None = None,
-) -> None:
-    if protocol:
-        table = tables.ratings_behind(dataset, study, source, protocol, part)
-    else:
-        texts, human = study.statistics[source], study.statistics["human"]
-        table = tables.reviews_behind(dataset, texts, human, metric, part)
-    figures.text_table(table, f"The reviews behind “{source_info(source).label}”")
+def _tables(dataset: Dataset, study: Study) -> None:
+    st.caption("Brackets hold 95% intervals, or where there is none, the number of reviews.")
+    for heading, table in tables.score_tables(study.scores, study.sources).items():
+        st.subheader(heading)
+        figures.downloadable_table(table, "-".join(heading.lower().replace(",", "").split()))
+
+
+def _limits(dataset: Dataset, study: Study) -> None:
+    for limit in study.limits:
+        st.text(limit)
+
+
+def _published(dataset: Dataset, study: Study) -> None:
+    st.info(published.CAPTION)
+    for heading, table in published.published_tables().items():
+        st.subheader(heading)
+        st.dataframe(table, hide_index=True)
+
+
+def _chart(dataset: Dataset, study: Study, drawn: charts.Chart | None, key: str) -> None:
+    def behind(source: str, part: int | None = None) -> str:
+        assert drawn
+        if drawn.protocol:
+            return largest_misses(dataset, study, source, drawn.protocol, part)
+        return Texts.of(dataset, study).behind(source, drawn.metric, part)
+
+    if drawn:
+        figures.chart(drawn, f"{study.id}-{key}-{drawn.metric}-{drawn.protocol}", behind)

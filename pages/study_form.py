@@ -6,18 +6,21 @@ import streamlit as st
 
 from ..core.access import read_only
 from ..core.data.dataset import Dataset
+from ..core.generators.description import SIZES
+from ..core.generators.registry import generator_info, generators
 from ..core.generators.specs import RunSpec
 from ..core.jobs import queue as jobs
 from ..core.jobs.kinds import study_job
+from ..core.opinions.check import JUDGE
 from ..core.progress import duration
 from ..core.study.plan import StudySettings, plan_study
-from ..core.study.sources import MODELS, SIZES, TRAINED_MODELS, source_info
 from ..core.training.cluster import default_workers
 from . import parts
 
 _SIZE_MEANINGS = (
     "Quick is small and takes minutes. Paper has the paper's settings, and wants a GPU."
 )
+_OFFERED_SECONDS = 15 * 60
 
 
 def pick_models(label: str, options: Sequence[str], default: Sequence[str]) -> list[str]:
@@ -26,7 +29,7 @@ def pick_models(label: str, options: Sequence[str], default: Sequence[str]) -> l
         options,
         selection_mode="multi",
         default=default,
-        format_func=lambda model: source_info(model).label,
+        format_func=lambda model: generator_info(model).label,
     )
 
 
@@ -37,15 +40,24 @@ def pick_size(key: str) -> str:
 
 
 def show(dataset: Dataset) -> None:
-    models = pick_models("Generators to test", MODELS, StudySettings().models)
+    usual = StudySettings()
+    models = pick_models("Generators to test", [*generators()], usual.models)
     first, second, third = st.columns(3)
     with first:
         size = pick_size("study-size")
-    seeds = second.number_input("Repeats of the rating test", 1, 20, 3)
+    trainings = second.number_input("Trainings of each generator", 1, 20, usual.trainings)
     minutes = third.number_input("Time budget in minutes", 1, value=None, placeholder="No limit")
     twins = st.checkbox("Also train each network without helpfulness, as the paper does", True)
-    if models and all(parts.has_download(RunSpec(m, size)) for m in models if m in TRAINED_MODELS):
-        _start_button(dataset, StudySettings(size, models, seeds, twins, minutes and 60 * minutes))
+    infos = [generator_info(model) for model in models]
+    needed = [model for info in infos for model in info.downloads]
+    needed += [
+        m for i in infos if i.needs_training for m in RunSpec(i.name, size).missing_downloads
+    ]
+    if dataset.english and any(info.uses_check for info in infos):
+        parts.has_downloads([JUDGE], "the model that judges generated sentences", "study")
+    if models and parts.has_downloads(list(dict.fromkeys(needed)), place="study"):
+        budget = minutes and 60 * minutes
+        _start_button(dataset, StudySettings(size, models, usual.seeds, twins, budget, trainings))
 
 
 def offer(dataset: Dataset) -> None:
@@ -60,8 +72,9 @@ def offer(dataset: Dataset) -> None:
         if studies and studies[-1].error:
             parts.show_problem(studies[-1].error)
         st.caption("The answers come from a study, which has not been run on these reviews yet.")
-        if st.button("Run the study (a few minutes or more)", type="primary"):
-            jobs.submit(study_job(dataset, StudySettings(without_helpful=False)))
+        if st.button(f"Run the study (up to {duration(_OFFERED_SECONDS)})", type="primary"):
+            settings = StudySettings(without_helpful=False, budget_seconds=_OFFERED_SECONDS)
+            jobs.submit(study_job(dataset, settings))
             st.rerun()
         parts.link_to("Train", "Or choose its models and its time budget")
 

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pandas as pd
+
+from ..storage.store import Step
+from .estimates import Estimate, from_sums, mean, wasserstein
+from .measure import Measure, Statistic, in_english
 
 READABILITY = ("coleman_liau", "flesch", "smog", "dale_chall")
 _SENTENCE = re.compile(r"\b[^.!?]+[.!?]*")
@@ -43,3 +48,99 @@ def readability(texts: Sequence[str]) -> pd.DataFrame:
         + 3.6365 * (hard_percent > 5),
     }
     return pd.DataFrame(scores).where(pd.Series(words > 0), axis=0)
+
+
+def _reading_gap(texts: pd.DataFrame, human: pd.DataFrame) -> Estimate:
+    gaps = [wasserstein(texts, texts[formula], human[formula]) for formula in READABILITY]
+    spreads = [_spread(human, human[formula]) for formula in READABILITY]
+    # A formula that gives all people one score, as SMOG does for short texts, sets no scale.
+    scaled = [pair for pair in zip(gaps, spreads, strict=True) if pair[1][0] > 1e-6]
+    if not scaled:
+        return replace(gaps[0], samples=gaps[0].samples * np.nan)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        samples = np.mean([gap.samples / spread for gap, spread in scaled], axis=0)
+    bias = float(np.mean([gap.bias[0] / spread[0] for gap, spread in scaled]))
+    return replace(gaps[0], samples=samples, bias=(bias, 0))
+
+
+def _spread(table: pd.DataFrame, scores: pd.Series) -> np.ndarray:
+    centred = (scores - scores.mean()).fillna(0)
+    return from_sums(
+        table,
+        np.column_stack([scores.notna(), centred, centred**2]),
+        lambda sums: np.sqrt(sums[:, 2] / sums[:, 0] - (sums[:, 1] / sums[:, 0]) ** 2),
+    ).samples
+
+
+def _gap_in(formula: str, name: str, meaning: str, ends: tuple[str, str]) -> Measure:
+    return Measure(
+        formula,
+        f"Gap in {name}",
+        "Reading level, formula by formula",
+        f"How far the texts' spread of {name} lies from people's. {meaning}",
+        "Wasserstein distance; formulas of textstat 0.7.8",
+        SCORES,
+        lambda texts, human: wasserstein(texts, texts[formula], human[formula]),
+        higher_is_better=False,
+        shown=(formula, name),
+        against_human=True,
+        ends=ends,
+    )
+
+
+SCORES = Statistic(
+    Step("readability", 1), lambda sample: readability(sample.texts), 0.0005, applies=in_english
+)
+_RISING = ("easier", "harder")
+MEASURES = (
+    Measure(
+        "reading_ease",
+        "Reading ease",
+        "Readability and variety",
+        "Flesch's score, from the lengths of words and sentences: about 30 is hard, and 90 very "
+        "easy. It does not know whether a text makes sense.",
+        "mean Flesch reading ease, as in textstat 0.7.8",
+        SCORES,
+        lambda texts, human: mean(texts, texts["flesch"]),
+        format="z.0f",
+        shown=("flesch", "Flesch reading ease"),
+    ),
+    Measure(
+        "reading_gap",
+        "Gap in reading level",
+        "Readability and variety",
+        "How far the texts' reading level lies from people's, on average over four school "
+        "formulas. 1 is as far as people usually lie from their own average.",
+        "mean of the four Wasserstein distances, each over people's standard deviation",
+        SCORES,
+        _reading_gap,
+        higher_is_better=False,
+        shown=("flesch", "Flesch reading ease"),
+        against_human=True,
+    ),
+    _gap_in(
+        "coleman_liau",
+        "Coleman-Liau index",
+        "The index is a school grade, from letters a word and words a sentence.",
+        _RISING,
+    ),
+    _gap_in(
+        "flesch",
+        "Flesch reading ease",
+        "A higher score is easier: shorter words and shorter sentences.",
+        _RISING[::-1],
+    ),
+    _gap_in(
+        "smog",
+        "SMOG index",
+        "It counts long words. It means little under three sentences, and fragments of "
+        "two words are not counted as sentences.",
+        _RISING,
+    ),
+    _gap_in(
+        "dale_chall",
+        "Dale-Chall score",
+        "The score rises with the share of words that a child would not know.",
+        _RISING,
+    ),
+)

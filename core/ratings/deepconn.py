@@ -1,6 +1,5 @@
 """DeepCoNN (Zheng et al. 2017): stars from the text of a user's and an item's reviews."""
 
-import copy
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,9 +14,19 @@ from ..text import word_tokens
 
 WORD_SIZE, FILTERS, LATENT_SIZE, FACTORS, WIDTH = 32, 32, 16, 8, 3
 MAX_WORDS, MAX_TOKENS = 5000, 100
-BATCH_SIZE, LEARNING_RATE, WORD_LEARNING_RATE, DROPOUT = 32, 0.005, 0.001, 0.2
+BATCH_SIZE, LEARNING_RATE = 32, 0.005
 MAX_EPOCHS, PATIENCE = 25, 4
 PADDING, UNKNOWN = 0, 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    word_learning_rate: float = 0.001
+    dropout: float = 0.2
+
+
+# Each fit chooses among these on its validation pairs, as the paper does.
+CANDIDATES = (Settings(), Settings(0.0, 0.5), Settings(0.005, 0.0))
 
 
 @dataclass(frozen=True)
@@ -68,8 +77,9 @@ class Tower(nn.Module):
     autograd, from a table of each word's response, and only they are computed again with it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, dropout: float = 0) -> None:
         super().__init__()
+        self.dropout = dropout
         self.convolution = nn.Conv1d(WORD_SIZE, FILTERS, WIDTH, bias=False)
         self.bias = nn.Parameter(torch.zeros(FILTERS))
         self.dense = nn.Linear(FILTERS, LATENT_SIZE)
@@ -94,7 +104,7 @@ class Tower(nn.Module):
 
     def forward(self, words: Tensor, windows: Tensor, sizes: Tensor) -> Tensor:
         pooled = self.pooled(words, windows, sizes)
-        return self.dense(functional.dropout(pooled, DROPOUT, self.training))
+        return self.dense(functional.dropout(pooled, self.dropout, self.training))
 
 
 class DeepCoNN(nn.Module):
@@ -104,12 +114,12 @@ class DeepCoNN(nn.Module):
     how far the word praises or complains; without them, a few thousand pairs teach nothing.
     """
 
-    def __init__(self, tones: Tensor, mean_rating: float) -> None:
+    def __init__(self, tones: Tensor, mean_rating: float, dropout: float) -> None:
         super().__init__()
         words = torch.randn(len(tones), WORD_SIZE) * 0.05
         words[:, :2] = 0.3 * torch.stack([tones, -tones], dim=1).relu()
         self.words = nn.Parameter(words)
-        self.towers = nn.ModuleList([Tower(), Tower()])
+        self.towers = nn.ModuleList([Tower(dropout), Tower(dropout)])
         self.linear = nn.Linear(2 * LATENT_SIZE, 1)
         self.factors = nn.Parameter(torch.randn(2 * LATENT_SIZE, FACTORS) * 0.05)
         self.mean_rating = mean_rating
@@ -128,15 +138,17 @@ class Trainer:
         tones: Mapping[str, float],
         ratings: np.ndarray,
         train: np.ndarray,
+        settings: Settings = CANDIDATES[0],
     ) -> None:
         self.documents, self.train = documents, train
         self.ratings = torch.tensor(ratings, dtype=torch.float)
         self.windows = Windows(documents)
         known = [0.0, 0.0, *(tones.get(word, 0.0) for word in documents.vocabulary)]
-        self.model = DeepCoNN(torch.tensor(known), float(ratings[train].mean()))
+        self.model = DeepCoNN(torch.tensor(known), float(ratings[train].mean()), settings.dropout)
         words, *layers = self.model.parameters()
-        groups: list[dict] = [{"params": [words], "lr": WORD_LEARNING_RATE}, {"params": layers}]
-        self.optimizer = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
+        words.requires_grad_(settings.word_learning_rate > 0)
+        groups: list[dict] = [{"params": [words], "lr": settings.word_learning_rate}]
+        self.optimizer = torch.optim.AdamW([*groups, {"params": layers}], LEARNING_RATE, fused=True)
 
     def train_epoch(self) -> None:
         self.model.train()
@@ -164,18 +176,16 @@ def predict_ratings(
     splits: np.ndarray,
     seed: int,
 ) -> np.ndarray:
-    """Train on the "train" pairs, keep the best epoch on "validate", and predict "test"."""
+    """Train on the "train" pairs, choose settings and epoch on "validate", and predict "test"."""
     train, validate, test = (np.flatnonzero(splits == s) for s in ("train", "validate", "test"))
-    torch.manual_seed(seed)
-    trainer = Trainer(documents, tones, ratings, train)
-    best_error, best_epoch, best_weights = np.inf, 0, {}
-    for epoch in range(MAX_EPOCHS):
-        trainer.train_epoch()
-        error = np.mean((trainer.predict(validate) - ratings[validate]) ** 2)
-        if error < best_error:
-            best_error, best_epoch = error, epoch
-            best_weights = copy.deepcopy(trainer.model.state_dict())
-        elif epoch - best_epoch >= PATIENCE:
-            break
-    trainer.model.load_state_dict(best_weights)
-    return trainer.predict(test)
+    best_error, predicted = np.inf, np.zeros(0)
+    for settings in CANDIDATES:
+        torch.manual_seed(seed)
+        trainer = Trainer(documents, tones, ratings, train, settings)
+        errors: list[float] = []
+        while len(errors) < MAX_EPOCHS and len(errors) - np.argmin(errors or [0]) <= PATIENCE:
+            trainer.train_epoch()
+            errors.append(np.mean((trainer.predict(validate) - ratings[validate]) ** 2))
+            if errors[-1] < best_error:
+                best_error, predicted = errors[-1], trainer.predict(test)
+    return predicted

@@ -1,52 +1,74 @@
-"""Charts of scores. Each title states what the chart finds, and which way is better."""
+"""Charts of scores. A title states a finding only if a verdict's test made it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..metrics.catalog import METRICS, READABILITY_NAMES
-from ..study.sources import BEST, NO_HELPFUL, source_info
+from ..metrics.catalog import MEASURES
+from ..metrics.rating_error import DISCREPANCIES
+from ..study.questions import QUESTIONS, Verdict
+from ..study.results import Study
+from ..study.sources import HUMAN, Source
 
 BINS = 16
 _INK = "#888888"
+_ROW_PIXELS = 38
+_PATTERNS = {"twin": "/", "control": "x"}
+_DASHES = {"sample": "dot", "best": "dash"}
+Sources = Mapping[str, Source]
 
 
-def label_of(source: str) -> str:
-    """Plotly reads labels as HTML, and an import's name is the user's text."""
-    return escape(source_info(source).label, quote=False)
+@dataclass(frozen=True)
+class Chart:
+    """The words stand outside the figure, where they can wrap."""
+
+    title: str
+    note: str
+    figure: go.Figure
+    metric: str
+    protocol: str | None = None
 
 
-def score_bars(scores: pd.DataFrame, metric: str, compact: bool = False) -> go.Figure:
-    """A bar and an interval for each source in `scores`. A bar's custom data is its source."""
-    info = METRICS[metric]
-    ranked = scores.sort_values("value", ascending=not info.higher_is_better)
-    sources, values = ranked["source"].tolist(), ranked["value"]
-    bars = go.Bar(
-        x=values,
-        y=[f"{label_of(s)}  <b>{info.show(v)}</b> " for s, v in zip(sources, values, strict=True)],
-        orientation="h",
-        customdata=[[source] for source in sources],
-        marker_color=[source_info(source).colour for source in sources],
-        marker_opacity=0.75,
-        marker_pattern_shape=[_pattern(source) for source in sources],
-        error_x={
-            "array": ranked["high"] - values,
-            "arrayminus": values - ranked["low"],
-            "color": _INK,
-            "thickness": 2,
-        },
-        hovertemplate="%{y}<extra></extra>",
-    )
-    figure = go.Figure(bars)
-    figure.update_yaxes(autorange="reversed", automargin=True, dtick=1, tickfont_size=14)
-    figure.update_xaxes(tickformat=".0%" if info.format.endswith("%") else None)
-    is_close = len(ranked) > 1 and ranked["low"][:2].max() <= ranked["high"][:2].min()
-    finding = f"“{label_of(sources[0])}” does best" + ", narrowly" * bool(is_close)
-    note = f"{info.label}: {info.direction}" + ("" if compact else "; lines: 95% range")
-    return _finished(figure, finding, note, 100 + 27 * len(ranked))
+def verdict_chart(study: Study, verdicts: Sequence[Verdict], compact: bool = False) -> Chart | None:
+    """What these answers to one question compared. A compact chart keeps only their leaders."""
+    if not (verdicts := [verdict for verdict in verdicts if verdict.evidence]):
+        return None
+    first, title = verdicts[0], ". ".join(verdict.finding for verdict in verdicts)
+    rows = [row for verdict in verdicts for row in verdict.evidence]
+    entrants = [one.leader for one in verdicts] if compact else [row["source"] for row in rows]
+    if MEASURES[first.metric].ends:
+        shown = {name: study.statistics[name] for name in (HUMAN.name, *entrants)}
+        spread = distributions(shown, study.sources, first.metric, 220 if compact else 360)
+        return Chart(title, spread.note, spread.figure, first.metric)
+    judged = {*entrants, *(row["against"] for row in rows)}
+    others = [] if compact else _with_role(study, "people", "shown", "control")
+    scores = study.scores_of(first.metric, first.protocol)
+    scores = scores[scores["source"].isin([*judged, *others])]
+    figure = _bars(scores, study.sources, first.metric, judged, first.threshold)
+    return Chart(title, _note(first.metric, first.threshold), figure, first.metric, first.protocol)
+
+
+def scorecard_chart(study: Study, asks: str) -> Chart | None:
+    """One column of the scorecard. Each bar carries its answer."""
+    cells = {name: row[asks] for name, row in study.scorecard.items() if row[asks].evidence}
+    if not cells:
+        return None
+    first = next(iter(cells.values()))
+    judged = {*cells, first.evidence[0]["against"]}
+    scores = study.scores_of(first.metric)
+    scores = scores[scores["source"].isin([*judged, *_with_role(study, "people", "baseline")])]
+    answers = {name: cell.label for name, cell in cells.items()}
+    figure = _bars(scores, study.sources, first.metric, judged, first.threshold, answers)
+    return Chart(QUESTIONS[asks].text, _note(first.metric, first.threshold), figure, first.metric)
+
+
+def score_bars(scores: pd.DataFrame, sources: Sources, metric: str) -> Chart:
+    figure = _bars(scores, sources, metric, set(scores["source"]))
+    return Chart(MEASURES[metric].label, _note(metric), figure, metric)
 
 
 def bin_edges(values: pd.Series) -> np.ndarray:
@@ -61,84 +83,133 @@ def bin_of(values: pd.Series, edges: np.ndarray) -> np.ndarray:
 
 
 def distributions(
-    statistics: Mapping[str, pd.DataFrame], metric: str, height: int = 400
-) -> go.Figure:
+    statistics: Mapping[str, pd.DataFrame], sources: Sources, metric: str, height: int = 360
+) -> Chart:
     """People's scores as bars, with a line for each other source. Custom data: source, bin."""
-    edges, figure = bin_edges(statistics["human"][metric]), go.Figure()
-    for source, table in statistics.items():
-        bins = bin_of(table[metric], edges)
-        shares = np.bincount(bins[bins >= 0], minlength=BINS) / max(1, sum(bins >= 0))
-        shared = {
+    measure = MEASURES[metric]
+    assert measure.shown and measure.ends
+    column, name = measure.shown
+    edges, figure = bin_edges(statistics[HUMAN.name][column]), go.Figure()
+    for source in map(sources.__getitem__, statistics):
+        bins = bin_of(statistics[source.name][column], edges)
+        trace = {
             "x": (edges[:-1] + edges[1:]) / 2,
-            "y": shares,
-            "name": label_of(source),
-            "customdata": [[source, n] for n in range(BINS)],
-            "marker_color": source_info(source).colour,
+            "y": np.bincount(bins[bins >= 0], minlength=BINS) / max(1, sum(bins >= 0)),
+            "customdata": [[source.name, n] for n in range(BINS)],
             "hovertemplate": "%{y:.0%} near %{x:.1f}",
         }
-        trace = go.Bar(opacity=0.45, **shared) if source == "human" else _line(source, shared)
-        figure.add_trace(trace)
-    medians = pd.Series({source: table[metric].median() for source, table in statistics.items()})
-    gaps = medians.drop("human").dropna() - medians["human"]
-    easier = int(sum(gaps > 0 if metric == "flesch" else gaps < 0))
-    finding = f"Easier to read than real reviews: {easier} of {len(gaps)}"
-    if len(gaps) == 1:
-        finding = f"“{label_of(gaps.index[0])}” is {'easier' if easier else 'harder'} to read"
-    figure.update_yaxes(tickformat=".0%", title="Share of texts")
-    ends = "harder ← → easier" if metric == "flesch" else "easier ← → harder"
-    note = f"{READABILITY_NAMES[metric]} ({ends}): nearer the grey bars is better"
-    return _finished(figure, finding, note, height)
+        if source.role == "people":
+            figure.add_bar(name=source.label, marker_color=source.colour, opacity=0.45, **trace)
+        else:
+            figure.add_trace(_line(source, trace))
+    figure.update_yaxes(tickformat=".3~%", title="Share of texts")
+    note = f"{' ← → '.join(measure.ends).capitalize()}. Nearer the grey bars is better."
+    height += 20 * len(statistics)
+    return Chart(f"The spread of {name}", note, _finished(figure, height), metric)
 
 
-def discrepancy_by_star(scores: pd.DataFrame, sources: Sequence[str]) -> go.Figure:
-    """Eq. 9 for each true star, from one protocol's scores. Custom data: source, star."""
-    rows = scores[scores["metric"].str.startswith("discrepancy")]
-    rows = rows.assign(star=rows["metric"].str[-1].astype(int))
-    figure = go.Figure()
-    for source in sources:
-        own = rows[rows["source"] == source]
-        shared = {
+def discrepancy_by_star(study: Study, protocol: str, names: Sequence[str]) -> Chart:
+    """Eq. 9 for each true star. Custom data: source, star."""
+    scores, figure = study.protocol_scores(protocol), go.Figure()
+    stars = scores["metric"].map({measure.name: star for star, measure in DISCREPANCIES.items()})
+    for source in map(study.sources.__getitem__, names):
+        own = scores.assign(star=stars)[scores["source"] == source.name].dropna(subset="star")
+        trace = {
             "x": own["star"],
             "y": own["value"],
-            "name": label_of(source),
-            "customdata": [[source, star] for star in own["star"]],
-            "marker_color": source_info(source).colour,
-            "error_y": {
-                "array": own["high"] - own["value"],
-                "arrayminus": own["value"] - own["low"],
-                "thickness": 1,
-                "color": source_info(source).colour,
-            },
+            "customdata": [[source.name, int(star)] for star in own["star"]],
+            "error_y": _error_bars(own, source.colour, 1),
         }
-        figure.add_trace(_line(source, shared))
-    worst = rows[rows["source"].isin(sources)].groupby("star")["value"].mean().abs().idxmax()
+        figure.add_trace(_line(source, trace))
     figure.update_xaxes(title="True stars", dtick=1)
     figure.update_yaxes(title="Predicted minus true stars", zeroline=True, zerolinecolor=_INK)
-    finding = f"Predictions miss most on {worst}-star reviews"
-    return _finished(figure, finding, "Nearer to zero is better. Lines are 95% intervals", 420)
+    note = "Nearer to zero is better. Lines are 95% intervals."
+    figure = _finished(figure, 340 + 20 * len(names))
+    return Chart("Where predictions miss", note, figure, "rmse", protocol)
 
 
-def _line(source: str, shared: dict) -> go.Scatter:
-    dash = "dash" if source.endswith(BEST) else "dot" if "-char" in source else "solid"
-    return go.Scatter(mode="lines+markers", line_dash=dash, marker_size=8, **shared)
+def _bars(
+    scores: pd.DataFrame,
+    sources: Sources,
+    metric: str,
+    judged: Collection[str],
+    threshold: float | None = None,
+    answers: Mapping[str, str] | None = None,
+) -> go.Figure:
+    """Labels stand above their bars, which suits a narrow screen. Custom data: source."""
+    measure, figure = MEASURES[metric], go.Figure()
+    rows = scores.assign(apart=~scores["source"].isin(judged))
+    rows = rows.sort_values(["apart", "value"], ascending=[True, not measure.higher_is_better])
+    places, shown = np.arange(len(rows)) + rows["apart"], [sources[n] for n in rows["source"]]
+    ends = [0, threshold or 0, *rows[["value", "low", "high"]].stack().dropna()]
+    low, high = min(ends), max(ends) + 0.03 * (max(ends) - min(ends) or 1)
+    shared = {"y": places, "orientation": "h", "customdata": [[one.name] for one in shown]}
+    figure.add_bar(
+        x=rows["value"],
+        width=0.36,
+        marker_color=[source.colour for source in shown],
+        marker_opacity=np.where(rows["apart"], 0.35, 0.85),
+        marker_pattern_shape=[_PATTERNS.get(source.role, "") for source in shown],
+        error_x=_error_bars(rows, _INK, 1.5),
+        hoverinfo="none",
+        **shared,
+    )
+    # A click anywhere in a row counts, however short its bar.
+    wide = {"base": low, "width": 0.9, "offset": -0.7, "marker_color": "rgba(0,0,0,0)"}
+    figure.add_bar(x=[high - low] * len(rows), hoverinfo="none", **wide, **shared)
+    is_uneven = bool(rows["rows"].nunique() > 1 and rows["low"].isna().all())
+    labels = [
+        f"{_label(source)} <b>{measure.show(value)}</b>"
+        + f" of {count:,}" * is_uneven
+        + (f" · <b>{answers[source.name]}</b>" if answers and source.name in answers else "")
+        for source, value, count in zip(shown, rows["value"], rows["rows"], strict=True)
+    ]
+    notes = list(zip(places - 0.45, labels, strict=True))
+    if rows["apart"].any():
+        divider = (~rows["apart"]).sum() - 0.45
+        figure.add_hline(divider, line={"color": _INK, "width": 1})
+        notes.append((divider + 0.3, "<i>Not judged here, for comparison only:</i>"))
+    if threshold is not None:
+        figure.add_vline(threshold, line={"color": _INK, "dash": "dot", "width": 1})
+    left = {"x": 0, "xref": "paper", "xanchor": "left", "showarrow": False, "font_size": 13}
+    figure.update_layout(annotations=[{"y": y, "text": text, **left} for y, text in notes])
+    figure.update_yaxes(visible=False, range=[places.max() + 0.4, -0.8])
+    tickformat = ".3~%" if measure.format.endswith("%") else None
+    figure.update_xaxes(range=[low, high], tickformat=tickformat, showgrid=False, zeroline=False)
+    figure.update_layout(showlegend=False, barmode="overlay")
+    return _finished(figure, 45 + _ROW_PIXELS * (int(places.max()) + 1))
 
 
-def _pattern(source: str) -> str:
-    return "/" if source.endswith(NO_HELPFUL) else "." if source.endswith(BEST) else ""
+def _with_role(study: Study, *roles: str) -> list[str]:
+    return [name for name, source in study.sources.items() if source.role in roles]
 
 
-def _finished(figure: go.Figure, finding: str, note: str, height: int) -> go.Figure:
+def _note(metric: str, threshold: float | None = None) -> str:
+    bar = "" if threshold is None else " The dotted line is the bar to clear."
+    return f"{MEASURES[metric].label}: {MEASURES[metric].direction}. Lines are 95% intervals.{bar}"
+
+
+def _label(source: Source) -> str:
+    """Plotly reads labels as HTML, and an import's name is the user's text."""
+    return escape(source.label, quote=False)
+
+
+def _error_bars(rows: pd.DataFrame, colour: str, thickness: float) -> dict:
+    above, below = rows["high"] - rows["value"], rows["value"] - rows["low"]
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": thickness}
+
+
+def _line(source: Source, trace: dict) -> go.Scatter:
+    dash = "solid" if source.only_quotes else _DASHES.get(source.decoding or "", "solid")
+    style = {"line_dash": dash, "marker_size": 7, "marker_color": source.colour}
+    return go.Scatter(mode="lines+markers", name=_label(source), **style, **trace)
+
+
+def _finished(figure: go.Figure, height: int) -> go.Figure:
     return figure.update_layout(
-        title={
-            "text": finding,
-            "subtitle": {"text": note, "font_size": 13},
-            "x": 0,
-            "xref": "container",
-        },
         height=height,
-        margin={"l": 10, "r": 10, "t": 70, "b": 30},
-        legend={"orientation": "h", "y": -0.2},
-        font_size=14,
+        margin={"l": 12, "r": 12, "t": 4, "b": 28},
+        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+        font_size=13,
         dragmode=False,
-        bargap=0.2,
     )

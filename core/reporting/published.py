@@ -7,6 +7,14 @@ CAPTION = (
     "The paper's “5.3% improvement” does not follow from its Table 1: the best model gains 5.7%, "
     "and the mean of the six 5.2%."
 )
+# What the paper reports, by a study's question.
+FINDINGS = {
+    "like_people": "Its six networks beat the copied reviews on BLEU-4.",
+    "readable": "Its networks' reading levels are close to people's.",
+    "tone": "Up to 0.74 for its networks, against 0.45 for people.",
+    "ratings": "An error of 1.156 to 1.169 stars with generated text, against 1.226 with people's.",
+    "helpful": "Two of three networks gain (0.51 to 0.63, 0.48 to 0.58), one loses (0.80 to 0.74).",
+}
 
 
 def published_tables() -> dict[str, pd.DataFrame]:

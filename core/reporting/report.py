@@ -1,77 +1,99 @@
-"""One HTML file that holds a study, opens offline and prints well."""
+"""One HTML file that opens offline and prints well: a study, or else sample recommendations."""
 
-from dataclasses import replace
+from typing import Any
 
-import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from ..data.dataset import Dataset
-from ..data.lookup import find_by_name, listed_names
-from ..explaining.explain import explain
-from ..metrics.catalog import METRICS, READABILITY_NAMES
+from ..explaining.recommend import recommend
+from ..metrics.catalog import MEASURES
+from ..study.advice import RULE, advice
+from ..study.imports import list_imports, score_import
+from ..study.protocols import PROTOCOLS
+from ..study.questions import CLAIMS, SCORECARD
 from ..study.results import Study
-from ..study.sources import NETWORKS, source_info
-from ..study.summary import advice, verdict_chart
-from ..training.runs import list_runs
-from . import charts, published
-from .cards import TEMPLATES, explanation_card, stylesheet, table_html
-from .tables import study_tables
+from ..study.sources import HUMAN
+from ..text import LEARNED_WORDS
+from . import answers, charts, published
+from .cards import TEMPLATES, recommendation_card, stylesheet, table_html
+from .examples import Texts
+from .tables import score_tables
+
+SAMPLE_READERS, SAMPLE_ITEMS = 3, 3
 
 
-def report_html(dataset: Dataset, study: Study) -> str:
-    verdicts = list(study.verdicts.values())
-    more = []
-    if dataset.english:
-        readable = study.verdicts["readable"]
-        others = [name for name in READABILITY_NAMES if name != readable.metric]
-        more = [verdict_chart(study, replace(readable, metric=name)) for name in others]
-    if evidence := study.verdicts["ratings"].evidence:
-        sources = ["human", *dict.fromkeys(row["source"] for row in evidence)]
-        more.append(charts.discrepancy_by_star(study.protocol_scores("fair"), sources))
+def report_html(dataset: Dataset, study: Study | None = None) -> str:
+    """Imported texts are scored in it either way."""
+    imports = [score_import(dataset, imported) for imported in list_imports(dataset)]
+    scored = [*([study] if study else []), *imports]
+    signatures = {
+        name: signature
+        for one in reversed(scored)
+        for name, signature in zip(one.scores["metric"], one.scores["signature"], strict=True)
+    }
     return TEMPLATES.get_template("report.html").render(
         dataset=dataset,
         study=study,
-        advice=advice(study),
-        verdicts=[(verdict, _embedded(verdict_chart(study, verdict))) for verdict in verdicts],
-        more_charts=map(_embedded, more),
-        examples=_examples(dataset, study),
-        tables=study_tables(study),
+        imports=[(one, score_tables(one.beside_baselines, one.sources)) for one in imports],
+        measures=[(MEASURES[name], signatures[name]) for name in MEASURES if name in signatures],
+        sources={source.label: source for one in scored for source in one.sources.values()},
+        learned_words=LEARNED_WORDS,
         table_html=table_html,
-        published=published,
-        metrics=[METRICS[name] for name in study.scores["metric"].unique()],
-        sources=[source_info(name) for name in study.scores["source"].unique()],
-        stylesheet=Markup(stylesheet()),
-        plotly=Markup(get_plotlyjs()),
+        stylesheet=Markup(stylesheet() + answers.study_stylesheet()),
+        **(_of_study(dataset, study) if study else {"samples": _samples(dataset)}),
     )
 
 
-def _examples(dataset: Dataset, study: Study) -> list[tuple[str, list[str]]]:
-    """The most reviewed product at both ends of the scale: examples that nobody picked."""
-    pair = [find_by_name(dataset, c, listed_names(dataset, c)[0]) for c in ("user", "item")]
-    (user, _), (item, title) = filter(None, pair)
-    runs = [run for run in list_runs(dataset) if study.runs.get(run.spec.model) == run.id]
-    networks = [run for run in runs if run.spec.model in NETWORKS]
-    shown: dict[str, str | None] = {"grounded": None}
-    shown |= {r.spec.model: r.id for r in sorted(networks, key=lambda r: r.spec.model[-4:])[-1:]}
+def _of_study(dataset: Dataset, study: Study) -> dict[str, Any]:
+    judged = [row["source"] for row in study.verdicts["ratings"].evidence]
+    more = [charts.discrepancy_by_star(study, "fair", [HUMAN.name, *dict.fromkeys(judged)])] * bool(
+        judged
+    )
+    leaders = [verdict.leader for verdict in study.answers_to("readable") if verdict.leader]
+    texts = {name: study.statistics[name] for name in (HUMAN.name, *leaders)}
+    formulas = [name for name, measure in MEASURES.items() if measure.ends and leaders]
+    more += [charts.distributions(texts, study.sources, name, 260) for name in formulas]
+    return {
+        "answers": answers,
+        "advice": advice(study),
+        "rule": RULE,
+        "columns": [
+            (question, charts.scorecard_chart(study, asks)) for asks, question in SCORECARD.items()
+        ],
+        "claims": [
+            (question, published.FINDINGS.get(asks), study.answers_to(asks))
+            for asks, question in CLAIMS.items()
+        ],
+        "verdict_chart": lambda verdict: charts.verdict_chart(study, [verdict]),
+        "more_charts": more,
+        "embedded": _embedded,
+        "examples": Markup(_examples(dataset, study)),
+        "tables": score_tables(study.scores, study.sources),
+        "protocols": PROTOCOLS,
+        "published": published,
+        "plotly": Markup(get_plotlyjs()),
+    }
+
+
+def _examples(dataset: Dataset, study: Study) -> str:
+    """The very texts that were scored, for the first review with the most stars and the fewest."""
+    names = [name for name, one in study.sources.items() if one.role in ("shown", "paper")]
+    shared = min((study.statistics[name] for name in names), key=len)
+    rows = shared.iloc[list(dict.fromkeys([shared["rating"].argmax(), shared["rating"].argmin()]))]
+    return Texts.of(dataset, study).side_by_side(rows["review_id"].tolist(), names)
+
+
+def _samples(dataset: Dataset) -> list[tuple[str, str, list[str]]]:
+    users = dataset.reviews["user"].value_counts().index[:SAMPLE_READERS]
+    lists = {user: recommend(dataset, user, top=SAMPLE_ITEMS) for user in users}
     return [
-        (
-            f"{title}, at {stars} of 5 stars",
-            [
-                explanation_card(
-                    dataset, model, explain(dataset, user, item, rating=stars, run=run)
-                )
-                for model, run in shown.items()
-            ],
-        )
-        for stars in (5, 1)
+        (dataset.user_names[user], found.note, [recommendation_card(dataset, one) for one in found])
+        for user, found in lists.items()
     ]
 
 
-def _embedded(figure: go.Figure | None) -> Markup:
-    if figure is None:
-        return Markup()
-    figure.update_layout(template="plotly_white", width=700)
-    return Markup(
-        figure.to_html(full_html=False, include_plotlyjs=False, config={"staticPlot": True})
-    )
+def _embedded(chart: charts.Chart) -> Markup:
+    figure = chart.figure.update_layout(template="plotly_white")
+    config = {"staticPlot": True, "responsive": True}
+    return Markup(figure.to_html(full_html=False, include_plotlyjs=False, config=config))

@@ -1,72 +1,85 @@
-"""Scores and the reviews behind them, as tables for people to read."""
+"""Scores as tables for people to read."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset
-from ..metrics.catalog import METRICS
-from ..metrics.readability import READABILITY
-from ..study.protocols import PROTOCOLS
+from ..metrics.catalog import MEASURES
+from ..study.comparison import Comparison
+from ..study.contests import Hurdle, answer_of, evidence_row, sign_of
+from ..study.questions import Verdict
 from ..study.results import Study
-from ..study.sources import source_info
-from .charts import bin_edges, bin_of
+from ..study.sources import HUMAN, Source
 
-EXAMPLE_ROWS = 200
-
-
-def with_interval(metric: str, value: float, low: float, high: float) -> str:
-    show = METRICS[metric].show
-    return show(value) if np.isnan(low) else f"{show(value)} ({show(low)} to {show(high)})"
+_MEASURES_A_TABLE = 5
+_ADVANTAGES = {"yes": "better", "no": "worse", "no clear difference": "can't tell"}
 
 
-def score_table(scores: pd.DataFrame, metrics: Sequence[str] | None = None) -> pd.DataFrame:
-    """A row for each source and a column for each measure, with 95% intervals."""
-    cells: dict[str, dict[str, str]] = {}
-    for row in scores.to_dict("records"):
-        if metrics is None or row["metric"] in metrics:
-            protocol = f", {row['protocol']}" if isinstance(row["protocol"], str) else ""
-            text = with_interval(row["metric"], row["value"], row["low"], row["high"])
+def score_tables(scores: pd.DataFrame, sources: Mapping[str, Source]) -> dict[str, pd.DataFrame]:
+    """Every figure with its 95% interval, in a table for each group of measures.
+
+    Rating errors have a column for each protocol, or if those would be too many, a table.
+    """
+    order = {name: number for number, name in enumerate(MEASURES)}
+    rows = scores.sort_values("metric", key=lambda names: names.map(order), kind="stable")
+    rows = rows.assign(group=[MEASURES[name].group for name in rows["metric"]])
+    tables: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for group, own in rows.groupby("group", sort=False):
+        is_wide = len(own[["metric", "protocol"]].drop_duplicates()) > _MEASURES_A_TABLE
+        for row in own.to_dict("records"):
+            measure = MEASURES[row["metric"]]
+            text = measure.with_interval(row["value"], row["low"], row["high"])
             if not np.isnan(p := row["p_value"]):
                 text += ", p < 0.001" if p < 0.001 else f", p = {p:.3f}"
-            column = cells.setdefault(METRICS[row["metric"]].label + protocol, {})
-            column[source_info(row["source"]).label] = text
-    return pd.DataFrame(cells).fillna("").rename_axis("Source").reset_index()
+            if np.isnan(row["low"]) and not np.isnan(row["value"]):
+                text += f" (n = {row['rows']:,})"
+            protocol = f", {row['protocol']}" if isinstance(row["protocol"], str) else ""
+            table = tables[f"{group}{protocol * is_wide}"]
+            table[measure.label + protocol * (not is_wide)][row["source"]] = text
+    return {heading: _by_source(cells, sources) for heading, cells in tables.items()}
 
 
-def study_tables(study: Study) -> dict[str, pd.DataFrame]:
-    """Every figure of a study, in tables narrow enough to print."""
-    discrepancies = [name for name in METRICS if name.startswith("discrepancy")]
-    tables = {
-        "Likeness and tone": score_table(study.scores, ["bleu", "personal", "tone"]),
-        "Reading level": score_table(study.scores, READABILITY),
-        "Variety and truth": score_table(study.scores, ["distinct", "loops", "on_topic", "backed"]),
-        "Surprise": score_table(study.scores, ["perplexity", "bits_per_character"]),
-        "Rating error": score_table(study.scores, ["rmse"]),
-        **{
-            f"Error by star: {name}": score_table(study.protocol_scores(name), discrepancies)
-            for name in PROTOCOLS
-        },
-    }
-    return {heading: table for heading, table in tables.items() if len(table)}
+def latex_tables(scores: pd.DataFrame, sources: Mapping[str, Source]) -> str:
+    tables = score_tables(scores, sources)
+    return "\n".join(f"% {name}\n{latex(table)}" for name, table in tables.items())
 
 
-def study_latex(study: Study) -> str:
-    return "\n".join(f"% {name}\n{latex(table)}" for name, table in study_tables(study).items())
-
-
-def evidence_table(evidence: Sequence[dict[str, Any]]) -> pd.DataFrame:
+def evidence_table(study: Study, verdict: Verdict) -> pd.DataFrame:
     names = {"advantage": "Advantage", "low": "From", "high": "To"}
     return pd.DataFrame(
         {
-            "Source": source_info(row["source"]).label,
-            "Against": source_info(row["against"]).label,
+            "Source": study.sources[row["source"]].label,
+            "Against": study.sources[row["against"]].label if row["against"] else "The bar",
+            "Measure": MEASURES[row.get("metric", verdict.metric)].label,
             **{label: round(row[name], 3) for name, label in names.items()},
         }
-        for row in evidence
+        for row in verdict.evidence
     )
+
+
+def comparison_table(comparison: Comparison) -> pd.DataFrame:
+    """A row for each measure: each source's figure, and its paired advantage over the first."""
+    scorer, told = comparison.scorer, comparison.told_stars
+    first, columns = next(iter(told)), {}
+    for name, source in scorer.sources.items():
+        columns[source.label] = {
+            "Told the true stars": {True: "yes", False: "no", None: ""}[told.get(name)],
+            "Reviews": f"{len(comparison.statistics[name]):,}",
+        }
+        gains = {}
+        for measure in (one for one in MEASURES.values() if scorer.tables(name, one.name)):
+            row, estimate = (
+                f"{measure.label} ({measure.direction})",
+                scorer.estimate(name, measure.name),
+            )
+            columns[source.label][row] = measure.with_interval(estimate.value, *estimate.interval())
+            if name not in (HUMAN.name, first) and scorer.tables(first, measure.name):
+                gains[row] = _advantage(comparison, name, Hurdle(measure.name, first))
+        if gains:
+            columns[f"{source.label}: advantage over the first"] = gains
+    return pd.DataFrame(columns).fillna("").rename_axis("Measure").reset_index()
 
 
 def latex(table: pd.DataFrame) -> str:
@@ -76,64 +89,14 @@ def latex(table: pd.DataFrame) -> str:
     return styler.hide(axis="index").to_latex(hrules=True).replace("p < ", "p $<$ ")
 
 
-def reviews_behind(
-    dataset: Dataset,
-    texts: pd.DataFrame,
-    human: pd.DataFrame,
-    metric: str,
-    bin_number: int | None = None,
-) -> pd.DataFrame:
-    """A source's texts beside the real ones: those in one bin of a distribution, or the first."""
-    if bin_number is not None:
-        texts = texts[bin_of(texts[metric], bin_edges(human[metric])) == bin_number]
-    texts = texts.head(EXAMPLE_ROWS)
-    table = _beside_real(dataset, texts, human).assign(Text=texts["text"].to_numpy())
-    name, values = review_values(texts, metric)
-    return table.assign(**{name: values.round(2).to_numpy()})
+def _advantage(comparison: Comparison, source: str, hurdle: Hurdle) -> str:
+    if not comparison.scorer.by_training(source, hurdle.metric, beside=hurdle.rival):
+        return "no reviews in common"
+    row = evidence_row(source, hurdle, hurdle.margin(comparison.scorer, source))
+    word = "" if np.isnan(row["low"]) else f"{_ADVANTAGES[answer_of(sign_of(row))]}: "
+    return word + MEASURES[hurdle.metric].with_interval(row["advantage"], row["low"], row["high"])
 
 
-def ratings_behind(
-    dataset: Dataset, study: Study, source: str, protocol: str, star: int | None = None
-) -> pd.DataFrame:
-    """The pairs that DeepCoNN was scored on, the largest misses first."""
-    pairs = (
-        study.ratings if star is None else study.ratings[study.ratings["rating"].round() == star]
-    )
-    predicted = pairs[f"{protocol}/{source}"]
-    worst = (predicted - pairs["rating"]).abs().nlargest(EXAMPLE_ROWS).index
-    table = _beside_real(dataset, pairs.loc[worst], study.statistics["human"])
-    return table.assign(**{"Predicted stars": predicted[worst].round(2).to_numpy()})
-
-
-def widest_differences(
-    dataset: Dataset, named: dict[str, pd.DataFrame], human: pd.DataFrame, metric: str
-) -> pd.DataFrame:
-    """The reviews on which two sources' texts differ most by one measure."""
-    tables = {name: table.set_index("review_id", drop=False) for name, table in named.items()}
-    first, second = (review_values(table, metric)[1] for table in tables.values())
-    widest = (first - second).dropna().abs().nlargest(EXAMPLE_ROWS).index
-    result = _beside_real(dataset, next(iter(tables.values())).loc[widest], human)
-    for name, table in tables.items():
-        measure, values = review_values(table.loc[widest], metric)
-        label = source_info(name).label
-        result[label] = table["text"][widest].to_numpy()
-        result[f"{measure}: {label}"] = values.round(2).to_numpy()
-    return result
-
-
-def review_values(texts: pd.DataFrame, metric: str) -> tuple[str, pd.Series]:
-    """The name and the values of the number for each review that lies behind a measure."""
-    if metric in ("bleu", "personal"):
-        return "Word pairs shared", texts["matched_2"]
-    if metric == "tone":
-        return "Tone (-1 to 1)", texts["polarity"]
-    if metric in texts:
-        return METRICS[metric].label.removeprefix("Gap in "), texts[metric].astype(float)
-    return "Words and marks", texts["length"]
-
-
-def _beside_real(dataset: Dataset, rows: pd.DataFrame, human: pd.DataFrame) -> pd.DataFrame:
-    real = human.set_index("review_id").loc[rows["review_id"]]
-    columns = {"Product": dataset.titles[real["item"]], "Stars": real["rating"]}
-    columns["Real review"] = real["text"]
-    return pd.DataFrame({name: column.to_numpy() for name, column in columns.items()})
+def _by_source(cells: dict[str, dict[str, str]], sources: Mapping[str, Source]) -> pd.DataFrame:
+    table = pd.DataFrame(cells).reindex(list(sources)).dropna(how="all").fillna("")
+    return table.rename(index=lambda name: sources[name].label).rename_axis("Source").reset_index()

@@ -1,29 +1,31 @@
-"""The whole study: plan it, run its tasks, and gather their results into scores and verdicts."""
+"""The whole study: plan it, run its tasks within the budget, and store what they found."""
 
-from collections import defaultdict
-from dataclasses import asdict
-from datetime import UTC, datetime
-from itertools import product
-
-import numpy as np
-import pandas as pd
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 from ..data.dataset import Dataset
-from ..evidence.reviews import VERSIONS as CHECK_VERSIONS
-from ..generators.baselines import BASELINES, NO_MATCH, OTHER_STARS
-from ..generators.specs import train
-from ..generators.variant import Variant
-from ..progress import Progress, Update, silent
+from ..errors import InputError
+from ..generators.loading import load_generator
+from ..generators.registry import BUILT_IN, generators
+from ..metrics.bertscore import model_folder
+from ..progress import Progress, Stopped, Update, silent
 from ..ratings.predictor import load_predictor
-from ..storage.store import Entry, Parts
+from ..storage.store import Entry
 from ..training.cluster import default_workers, run_tasks
-from .plan import Plan, StudySettings, Task, plan_study
-from .protocols import PROTOCOLS, RATINGS, inner_splits, predicted_ratings
+from .gathering import gather
+from .plan import Part, Plan, Planner, plan_study
 from .results import STUDIES, Study, load_study
-from .scores import Scorer, Statistics
-from .sources import MODELS, NETWORKS, source_info, source_order
-from .texts import STATISTICS, TEXTS, Source, scored_rows, statistics_of
-from .verdicts import verdicts
+from .settings import StudySettings, default_models
+from .tasks import ORDER, Measuring, identity, perform
+
+# Work is stopped at this share of the budget, which leaves time to gather the results.
+_DEADLINE = 1.08
+
+
+class _OutOfTime(Stopped):
+    pass
 
 
 def run_study(
@@ -33,98 +35,92 @@ def run_study(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Study:
-    """Test the paper's claims on a prepared data set. Finished steps come from the cache."""
-    settings, workers = settings or StudySettings(), workers or default_workers()
-    dataset = dataset.held_out()
-    plan = plan_study(dataset, settings, workers)
-    trained = all(task.spec.entry(dataset).exists for task in plan.tasks if task.spec)
-    if not (trained and _entry(dataset, plan).exists):
-        seconds = [task.seconds for task in plan.tasks]
-        run_tasks(_perform, dataset, plan.tasks, seconds, workers, scheduler, progress)
-        progress(Update("Working out the intervals and verdicts", 1.0))
-    entry = _entry(dataset, plan).fill(lambda: _gather(dataset, settings, plan))
+    """Score the generators and test the paper's claims. Finished steps come from the cache."""
+    started_at, held_out = time.monotonic(), dataset.held_out()
+    settings, broken = _usable(held_out, settings or StudySettings())
+    workers = workers or default_workers()
+
+    def run(part: Part, report: Progress) -> None:
+        tasks, seconds = zip(
+            *sorted(part, key=lambda p: (ORDER.index(type(p[0])), -p[1])), strict=True
+        )
+        run_tasks(perform, held_out, tasks, seconds, workers, scheduler, report)
+
+    plan = plan_study(held_out, settings, workers)
+    if settings.budget_seconds is not None:
+        plan = _spend(held_out, settings, workers, run, started_at, progress)
+    plan.left_out += broken
+    if plan.seconds(workers) or not (settings.budget_seconds or _entry(held_out, plan).exists):
+        run([timed for part in plan.parts for timed in part], progress)
+    progress(Update("Working out the intervals and verdicts", 1.0))
+    entry = _entry(held_out, plan).fill(lambda: gather(held_out, settings, plan))
     entry.touch()
-    return load_study(entry)
+    return load_study(dataset, entry)
 
 
-def _perform(dataset: Dataset, task: Task, progress: Progress) -> None:
-    if task.spec:
-        train(dataset, task.spec, progress=progress)
-    if task.source and task.protocol:
-        predicted_ratings(dataset, task.source, task.protocol, task.seed)
-    elif task.source:
-        statistics_of(dataset, task.source, scored_rows(dataset).head(task.rows))
+def _usable(dataset: Dataset, settings: StudySettings) -> tuple[StudySettings, list[str]]:
+    """Fails before any work. A plug-in that nobody named is left out, and stops nothing."""
+    if settings.bertscore:
+        model_folder()
+    broken = {}
+    for info in map(generators().__getitem__, settings.models):
+        try:
+            if missing := [model.name for model in info.downloads if not model.folder]:
+                raise InputError(
+                    f"{info.name} needs {', '.join(missing)}. `whyrec setup --help` says how to "
+                    "download it."
+                )
+            if not (info in BUILT_IN or info.needs_training):
+                load_generator(dataset, info.name)
+        except InputError as error:
+            if tuple(settings.models) != default_models():
+                raise
+            broken[info.name] = str(error)
+    models = [model for model in settings.models if model not in broken]
+    return replace(settings, models=models), list(broken.values())
+
+
+def _spend(
+    dataset: Dataset,
+    settings: StudySettings,
+    workers: int,
+    run: Callable[[Part, Progress], None],
+    started_at: float,
+    progress: Progress,
+) -> Plan:
+    """Does one part at a time, and plans again at the pace so far. Returns a finished plan.
+
+    The smallest study comes first, so that there is a result whenever the time runs out.
+    """
+    budget, expected = settings.budget_seconds or 0, 0.0
+
+    def elapsed() -> float:
+        return time.monotonic() - started_at
+
+    def report(update: Update, may_stop: bool) -> None:
+        if may_stop and elapsed() > _DEADLINE * budget:
+            raise _OutOfTime
+        fraction = min(0.99, elapsed() / (budget or 1))
+        progress(Update("Studying within the budget", fraction, max(0, budget - elapsed())))
+
+    def do(part: Part, may_stop: bool = True) -> float:
+        if pending := [timed for timed in part if timed[1]]:
+            run(pending, lambda update: report(update, may_stop))
+        return Plan([part]).seconds(workers)
+
+    expected += do([t for part in Planner(dataset, settings).smallest().parts for t in part], False)
+    with suppress(_OutOfTime):
+        while True:
+            pace = elapsed() / expected if expected else 1
+            plan = Planner(dataset, settings).within(max(0, budget - elapsed()) / pace, workers)
+            if not (pending := [part for part in plan.parts if Plan([part]).seconds(workers)]):
+                return plan
+            expected += do(pending[0])
+    return Planner(dataset, settings).within(0, workers)
 
 
 def _entry(dataset: Dataset, plan: Plan) -> Entry:
-    tasks = sorted(repr((t.source, t.rows, t.protocol, t.seed)) for t in plan.tasks)
-    written = {task.source for task in plan.tasks if task.source and task.source.model in MODELS}
-    generators = sorted({source.generator(dataset).key for source in written})
-    versions = [step.version for step in (TEXTS, STATISTICS, RATINGS)], CHECK_VERSIONS
-    inputs = (tasks, plan.left_out, generators, versions, load_predictor(dataset).key)
-    return STUDIES.entry(dataset, inputs)
-
-
-def _gather(dataset: Dataset, settings: StudySettings, plan: Plan) -> Parts:
-    rows = scored_rows(dataset)
-    statistics: Statistics = {}
-    by_seed = defaultdict(list)
-    for task in sorted(plan.tasks, key=lambda t: source_order(t.source.name) if t.source else ()):
-        if (source := task.source) and task.protocol:
-            predicted = predicted_ratings(dataset, source, task.protocol, task.seed)
-            by_seed[source.name, task.protocol].append(predicted)
-        elif source:
-            statistics[source.name] = statistics_of(dataset, source, rows.head(task.rows))
-    for name, protocol in product(("mean", "predictor"), PROTOCOLS if by_seed else ()):
-        by_seed[name, protocol] = [predicted_ratings(dataset, Source(name, name), protocol, 0)]
-    predictions = {key: np.array(seeds) for key, seeds in by_seed.items()}
-    tested = rows[inner_splits(len(rows)) == "test"]
-    scorer = Scorer(statistics, dataset.english, predictions, tested["rating"].to_numpy())
-    models = [model for model in MODELS if model in statistics]
-    # The paper's claims are about its own networks.
-    judged = [model for model in models if model in NETWORKS] or models
-    ratings = tested[["review_id", "rating"]].assign(
-        **{
-            f"{protocol}/{name}": seeds.mean(axis=0)
-            for (name, protocol), seeds in predictions.items()
-        }
-    )
-    runs = {
-        Variant.of(task.spec).name: task.spec.entry(dataset).key for task in plan.tasks if task.spec
-    }
-    return {
-        "scores.parquet": scorer.table(),
-        "reviews.parquet": pd.concat(table.assign(source=s) for s, table in statistics.items()),
-        "ratings.parquet": ratings,
-        "study.json": {
-            "settings": asdict(settings),
-            "runs": runs,
-            "limits": [*plan.left_out, *_limits(statistics)],
-            "verdicts": [asdict(verdict) for verdict in verdicts(scorer, judged)],
-            "finished_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        },
-    }
-
-
-def _limits(statistics: Statistics) -> list[str]:
-    rows = len(statistics["human"])
-    limits = [
-        "Intervals cover the luck of which reviews were tested, and for ratings that of DeepCoNN's "
-        "seeds. Each generator was trained once, so they do not cover another training's luck."
-    ]
-    for source, table in statistics.items():
-        name = f"“{source_info(source).label}”"
-        if len(table) < rows:
-            limits.append(f"{name} is measured on a random {len(table):,} of the {rows:,} reviews.")
-        if empty := int((table["text"] == "").sum()):
-            limits.append(
-                f"{name} wrote nothing for {empty:,} reviews. They count against its word "
-                "overlap, and have no reading level or tone."
-            )
-        if BASELINES.get(source):
-            stars, anything = ((table["note"] == note).mean() for note in (OTHER_STARS, NO_MATCH))
-            limits.append(
-                f"{name} had to use other stars for {stars:.0%} of reviews, "
-                f"and any review at all for {anything:.0%}."
-            )
-    return limits
+    authors = (task.author for task in plan.tasks if isinstance(task, Measuring))
+    keys = sorted({found.key for one in authors if (found := one.generator(dataset))})
+    tasks = [identity(dataset, task) for task in plan.tasks]
+    return STUDIES.entry(dataset, tasks, plan.left_out, keys, load_predictor(dataset).key)

@@ -7,15 +7,19 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import SPLITS, Dataset
-from ..evidence.stars import load_star_model
+from ..metrics.rating_error import ERRORS
+from ..progress import Progress, silent
 from ..ratings.predictor import load_predictor
+from ..ratings.word_tones import WORD_TONES, word_tones
 from ..storage.store import Parts, Step
-from .texts import HUMAN, Source, scored_rows, texts_of
+from .authors import Author, Told
+from .measuring import Tables
+from .sources import CANNED, MEAN, PREDICTOR, SHUFFLED
 
 if TYPE_CHECKING:
     from ..ratings.deepconn import Documents
 
-RATINGS = Step("ratings", version=1)
+RATINGS = Step("ratings", version=2, reads=(WORD_TONES,))
 PROTOCOLS = {
     "fair": "The text is written without knowing the rating that it must help predict.",
     "published": "The text is written from the very rating that it must help predict.",
@@ -30,46 +34,67 @@ def inner_splits(pairs: int) -> np.ndarray:
     return np.array(SPLITS)[np.searchsorted([0.7, 0.8], np.arange(pairs) / pairs, side="right")]
 
 
-def predicted_ratings(dataset: Dataset, source: Source, protocol: str, seed: int) -> np.ndarray:
-    """The stars that DeepCoNN, or a control without text, predicts for the inner test pairs."""
-    rows = scored_rows(dataset)
+def rated_pairs(
+    dataset: Dataset,
+    author: Author,
+    rows: pd.DataFrame,
+    protocol: str,
+    seed: int,
+    progress: Progress = silent,
+) -> Tables:
+    """The inner test pairs, with their own `text` and the stars that were `predicted`.
+
+    The author's source may also be one of this experiment's controls.
+    """
     ratings, splits = rows["rating"].to_numpy(), inner_splits(len(rows))
-    if source.name == "mean":
-        return np.full(sum(splits == "test"), ratings[splits == "train"].mean())
-    if source.name == "predictor":
-        return _predictor_stars(dataset, rows)[splits == "test"]
-    own, others = source_texts(dataset, source, protocol)
-    star_model = load_star_model(dataset)
+    is_test, own = splits == "test", None
+    if author.source == MEAN:
+        predicted = np.full(sum(is_test), ratings[splits == "train"].mean())
+    elif author.source == PREDICTOR:
+        predicted = predictor_stars(dataset, rows[is_test])
+    else:
+        own, others = author_texts(dataset, author, rows, protocol, progress)
 
-    def compute() -> Parts:
-        from ..ratings.deepconn import predict_ratings
+        def compute() -> Parts:
+            from ..ratings.deepconn import predict_ratings
 
-        made = documents(rows, own, others, protocol)
-        predicted = predict_ratings(made, star_model.weights, ratings, splits, seed)
-        return {"ratings.safetensors": {"predicted": predicted}}
+            made = documents(rows, own, others, protocol)
+            stars = predict_ratings(made, word_tones(dataset), ratings, splits, seed)
+            return {"ratings.safetensors": {"predicted": stars}}
 
-    entry = RATINGS.entry(dataset, own, others, protocol, seed, star_model.key)
-    return entry.fill(compute).read("ratings.safetensors")["predicted"].astype(float)
+        entry = RATINGS.entry(dataset, own, others, protocol, seed).fill(compute)
+        predicted = entry.read("ratings.safetensors")["predicted"].astype(float)
+    return error_tables(rows.assign(text=own or "")[is_test], predicted)
 
 
-def source_texts(
-    dataset: Dataset, source: Source, protocol: str
+def error_tables(rows: pd.DataFrame, predicted: np.ndarray | float) -> Tables:
+    pairs = rows[["review_id", "item", "rating", "text"]].assign(predicted=predicted)
+    return {ERRORS.step.kind: pairs.reset_index(drop=True)}
+
+
+def author_texts(
+    dataset: Dataset, author: Author, rows: pd.DataFrame, protocol: str, progress: Progress = silent
 ) -> tuple[list[str] | None, list[str]]:
     """Each pair's text in its own documents (None to leave it out), and in other pairs'."""
-    rows = scored_rows(dataset)
-    if source.name == "canned":
-        others, blind = _canned(rows["rating"].to_numpy()), _canned(_predictor_stars(dataset, rows))
-        return (others if protocol == "published" else blind), others
-    others = texts_of(dataset, source, rows, "true")["text"].tolist()
-    if source == HUMAN:
+
+    def written(told: Told) -> list[str]:
+        if author.source == CANNED:
+            stars = rows["rating"] if told == "true" else predictor_stars(dataset, rows)
+            return [CANNED_PHRASES[round(value) - 1] for value in stars]
+        texts = author.texts(dataset, rows, told, progress)
+        assert texts is not None
+        return texts["text"].tolist()
+
+    others = written("true")
+    if author.origin.is_human:
         return (others if protocol == "published" else None), others
-    own = texts_of(dataset, source, rows, "true" if protocol == "published" else "predicted")
-    if source.name != "shuffled":
-        return own["text"].tolist(), others
+    own = others if protocol == "published" else written("predicted")
+    if author.source != SHUFFLED:
+        return own, others
     # Texts move only within an inner split, so that none of a held-out pair reaches training.
     random, splits = np.random.default_rng(0), inner_splits(len(rows))
     order = np.concatenate([random.permutation(np.flatnonzero(splits == s)) for s in SPLITS])
-    return own["text"].iloc[order].tolist(), [others[n] for n in order]
+    return [own[n] for n in order], [others[n] for n in order]
 
 
 def documents(
@@ -99,9 +124,5 @@ def documents(
     return Documents(shared + (own or []), sides[0], sides[1], vocabulary_of(others[:training]))
 
 
-def _predictor_stars(dataset: Dataset, rows: pd.DataFrame) -> np.ndarray:
+def predictor_stars(dataset: Dataset, rows: pd.DataFrame) -> np.ndarray:
     return load_predictor(dataset.held_out()).predict(rows["user"].tolist(), rows["item"].tolist())
-
-
-def _canned(stars: np.ndarray) -> list[str]:
-    return [CANNED_PHRASES[round(value) - 1] for value in stars]

@@ -1,84 +1,94 @@
-"""From statistics and predictions to figures with intervals, and paired differences."""
+"""From the statistics of each review to figures with intervals, and paired differences."""
 
 from dataclasses import dataclass, field
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
-from ..metrics import bootstrap
-from ..metrics.bootstrap import Estimate
-from ..metrics.catalog import METRICS, text_metrics
+from ..metrics.catalog import MEASURES
+from ..metrics.estimates import Estimate, over_trainings, without_interval
+from .measuring import Tables
+from .sources import HUMAN, Source
 
-# Reviews' statistics by source, and predictions of shape (seeds, pairs) by source and protocol.
-Statistics = dict[str, pd.DataFrame]
-Predictions = dict[tuple[str, str], np.ndarray]
+COLUMNS = ["source", "metric", "protocol", "value", "low", "high"]
+COLUMNS += ["p_value", "rows", "undefined", "trainings", "signature"]
 
 
 @dataclass
 class Scorer:
-    """Computes each figure once. `statistics["human"]` covers every row that any source has."""
+    """Computes each figure once. People's tables must cover every review of any other source."""
 
-    statistics: Statistics
-    english: bool = True
-    predictions: Predictions = field(default_factory=dict)
-    true_ratings: np.ndarray = field(default_factory=lambda: np.zeros(0))
-    _known: dict[tuple, Estimate] = field(default_factory=dict)
+    sources: dict[str, Source] = field(default_factory=dict)
+    # By source and protocol (None outside the rating experiment), the tables of each training.
+    measured: dict[tuple[str, str | None], list[Tables]] = field(default_factory=dict)
+    _known: dict[tuple, list[Estimate]] = field(default_factory=dict)
+
+    def add(self, source: Source, tables: Tables, protocol: str | None = None) -> None:
+        """One more training of the source."""
+        self.sources.setdefault(source.name, source)
+        self.measured.setdefault((source.name, protocol), []).append(tables)
+
+    def tables(self, source: str, metric: str, protocol: str | None = None) -> list[pd.DataFrame]:
+        """One for each training. Empty if the source has no such score."""
+        measure = MEASURES[metric]
+        kind, trainings = measure.statistic.step.kind, self.measured.get((source, protocol), [])
+        is_excluded = measure.against_human and source == HUMAN.name
+        return [] if is_excluded else [tables[kind] for tables in trainings if kind in tables]
+
+    def by_training(
+        self, source: str, metric: str, protocol: str | None = None, beside: str | None = None
+    ) -> list[Estimate]:
+        """With `beside`, only on the reviews that this other source also has."""
+        tables = self.tables(source, metric, protocol)
+        others = self.tables(beside or source, metric, protocol)
+        if not (tables and others):
+            return []
+        is_shared = tables[0]["review_id"].isin(others[0]["review_id"]).to_numpy()
+        key = (source, metric, protocol, is_shared.tobytes())
+        if key not in self._known:
+            shared = [table[is_shared].reset_index(drop=True) for table in tables]
+            self._known[key] = [self._estimate(metric, table) for table in shared if len(table)]
+        return self._known[key]
 
     def estimate(
         self, source: str, metric: str, protocol: str | None = None, beside: str | None = None
     ) -> Estimate:
-        """One figure. With `beside`, only on the reviews that this other source also has."""
-        if protocol is not None:
-            return self._rating_estimate(source, metric, protocol)
-        texts = self._shared_rows(source, beside or source)
-        key = (source, metric, tuple(texts.index))
-        if key not in self._known:
-            compute = METRICS[metric].compute
-            assert compute is not None
-            self._known[key] = compute(texts, self.statistics["human"].iloc[texts.index])
-        return self._known[key]
+        """NaN if there is no such score."""
+        trainings = self.by_training(source, metric, protocol, beside)
+        return over_trainings(trainings) if trainings else without_interval(np.nan)
 
     def advantage(
         self, source: str, other: str, metric: str, protocol: str | None = None
     ) -> Estimate:
-        """By how much `source` is better than `other`, on the same resampled reviews."""
+        """By how much `source` is better than `other`, on the reviews that both have."""
         first = self.estimate(source, metric, protocol, beside=other)
         second = self.estimate(other, metric, protocol, beside=source)
-        return first - second if METRICS[metric].higher_is_better else second - first
+        return first - second if MEASURES[metric].higher_is_better else second - first
 
     def table(self) -> pd.DataFrame:
         """A row for each figure."""
-        rows = [
-            self._text_score(source, metric)
-            for source, texts in self.statistics.items()
-            for metric in text_metrics(texts, source, self.english)
-        ]
-        stars = np.unique(self.true_ratings.round())
-        rows += [
-            self._row(source, metric, protocol, len(self.true_ratings), len(predicted))
-            for (source, protocol), predicted in self.predictions.items()
-            for metric in ("rmse", *(f"discrepancy_{star:.0f}" for star in stars))
-        ]
-        return pd.DataFrame(rows)
+        rows = (
+            self._row(source, metric, protocol)
+            for source, protocol in self.measured
+            for metric in MEASURES
+            if self.tables(source, metric, protocol)
+        )
+        return pd.DataFrame(rows, columns=COLUMNS)
 
-    def _text_score(self, source: str, metric: str) -> dict[str, Any]:
-        texts = self.statistics[source]
-        row = self._row(source, metric, None, len(texts), 1)
-        row["undefined"] = int(texts[METRICS[metric].column].isna().sum())
-        if metric == "tone" and not np.isnan(row["value"]):
-            from scipy.stats import pearsonr
+    def _estimate(self, metric: str, table: pd.DataFrame) -> Estimate:
+        measure, human = MEASURES[metric], table
+        if measure.against_human:
+            real = self.measured[HUMAN.name, None][0][measure.statistic.step.kind]
+            human = table[["review_id"]].merge(real, how="left")
+        return measure.estimate(table, human)
 
-            defined = texts.dropna(subset="polarity")
-            row["p_value"] = float(pearsonr(defined["polarity"], defined["rating"]).pvalue)
-        return row
-
-    def _row(
-        self, source: str, metric: str, protocol: str | None, rows: int, trainings: int
-    ) -> dict[str, Any]:
+    def _row(self, source: str, metric: str, protocol: str | None) -> dict[str, Any]:
+        measure, tables = MEASURES[metric], self.tables(source, metric, protocol)
         estimate = self.estimate(source, metric, protocol)
         low, high = estimate.interval()
+        # Of several trainings, the least sure one speaks for all.
+        p_value = measure.p_value if np.isfinite(estimate.value) else None
         return {
             "source": source,
             "metric": metric,
@@ -86,31 +96,9 @@ class Scorer:
             "value": estimate.value,
             "low": low,
             "high": high,
-            "p_value": np.nan,
-            "rows": rows,
-            "undefined": 0,
-            "trainings": trainings,
-            "signature": METRICS[metric].signature,
+            "p_value": max(map(p_value, tables)) if p_value else np.nan,
+            "rows": len(tables[0]),
+            "undefined": int(tables[0][measure.shown[0]].isna().sum()) if measure.shown else 0,
+            "trainings": len(tables),
+            "signature": measure.signature,
         }
-
-    def _shared_rows(self, source: str, other: str) -> pd.DataFrame:
-        """The source's rows that the other has too, indexed and ordered as the human ones."""
-        texts, ids = self.statistics[source], pd.Index(self.statistics["human"]["review_id"])
-        if other != source:
-            texts = texts[texts["review_id"].isin(self.statistics[other]["review_id"])]
-        return texts.set_axis(ids.get_indexer(texts["review_id"])).sort_index()
-
-    def _rating_estimate(self, source: str, metric: str, protocol: str) -> Estimate:
-        errors = (self.predictions[source, protocol] - self.true_ratings).T
-        if metric == "rmse":
-            columns, counted = errors**2, np.ones(len(errors))
-        else:
-            counted = self.true_ratings.round() == int(metric[-1])
-            columns = errors * counted[:, None]
-        means = bootstrap.resampled(len(errors), lambda w: w @ columns / (w @ counted)[:, None])
-        by_seed = np.sqrt(means) if metric == "rmse" else means
-        # Each resample also draws its trainings anew, so the interval covers their luck too.
-        random, seeds = np.random.default_rng(crc32(source.encode())), errors.shape[1]
-        drawn = random.integers(seeds, size=by_seed.shape)
-        drawn[0] = np.arange(seeds)
-        return Estimate(np.take_along_axis(by_seed, drawn, axis=1).mean(axis=1))

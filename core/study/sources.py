@@ -1,74 +1,99 @@
-"""Every source of text or ratings, with the name and colour that it has on every screen."""
+"""A source is a row of the scores. It has one name, label and colour on every screen."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+from ..generators.description import Decoding
+from ..generators.registry import generators
+from ..generators.variant import Variant
+
+# "shown" is a generator as people see it, and "paper" a network under the paper's decodings.
+Role = Literal["people", "shown", "paper", "twin", "baseline", "control", "import"]
+PAPER_DECODINGS: tuple[Decoding, ...] = ("greedy", "sample")
+_DECODING_MEANINGS = {
+    "greedy": "It always takes the likeliest next word or letter, as in the paper.",
+    "sample": "It draws each word or letter by chance.",
+    "best": "The best sentences of several drafts are kept.",
+}
 
 
 @dataclass(frozen=True)
-class SourceInfo:
+class Source:
+    name: str
     label: str
     colour: str
     meaning: str
+    role: Role
+    decoding: Decoding | None = None
+    only_quotes: bool = False
+
+    @property
+    def quoted(self) -> str:
+        return f"“{self.label}”"
 
 
-_ARCHITECTURES = {
-    # A hue for each architecture (Okabe-Ito), lighter for the character models.
-    "concat": ("Reminded", "#0072B2", "#56B4E9", "is reminded of the sliders at every step"),
-    "context": ("Briefed", "#B87A00", "#E6B84D", "is told the sliders once, before it starts"),
-    "attention": ("Attentive", "#A8487F", "#DB9CC0", "chooses which slider to look at as it goes"),
-}
-
-NETWORKS = tuple(f"{kind}-{unit}" for unit in ("word", "char") for kind in _ARCHITECTURES)
-TRAINED_MODELS = (*NETWORKS, "pretrained")
-# Generators that need no training.
-READY_MODELS = ("grounded",)
-MODELS = (*READY_MODELS, *TRAINED_MODELS)
-SIZES = ("quick", "standard", "paper")
-# Endings of a source's name. A network's bare name stands for the paper's greedy decoding.
-NO_HELPFUL, BEST = "-no-helpful", "-best"
-_VARIANT = re.compile(
-    rf"(?P<plain>.+?)(?P<twin>{NO_HELPFUL})?(?P<best>{BEST})?(?P<detail> \(.*\))?"
+HUMAN = Source("human", "Real reviews", "#7A7A7A", "What customers wrote.", "people")
+RAND = Source("rand", "Any review", "#B5B5B5", "A real review picked at random.", "baseline")
+USER_NN = Source(
+    "user-nn", "Same reader's review", "#8C9BAB", "Another review by this reader.", "baseline"
 )
-
-SOURCES = {
-    "human": SourceInfo("Real reviews", "#7A7A7A", "What customers wrote."),
-    "grounded": SourceInfo("Real quotes", "#009E73", "Sentences chosen from real reviews."),
-    "pretrained": SourceInfo(
-        "Language model", "#D55E00", "A small open language model, tuned on these reviews."
-    ),
-    **{
-        f"{kind}-{unit}": SourceInfo(
-            f"{label}, by {step}", colour, f"Writes {step} by {step} and {habit} ({kind}-{unit})."
-        )
-        for kind, (label, dark, light, habit) in _ARCHITECTURES.items()
-        for unit, step, colour in (("word", "word", dark), ("char", "letter", light))
-    },
-    "rand": SourceInfo("Any review", "#B5B5B5", "A real review picked at random."),
-    "user-nn": SourceInfo("Same reader's review", "#8C9BAB", "Another review by this reader."),
-    "item-nn": SourceInfo("Same product's review", "#A39887", "Another review of this product."),
-    "mean": SourceInfo("Average rating", "#B5B5B5", "Always guesses the average stars."),
-    "predictor": SourceInfo("Stars alone, no text", "#6B7F99", "Predicts from past ratings."),
-    "canned": SourceInfo("Five canned phrases", "#94866E", "One fixed phrase for each star."),
-    "shuffled": SourceInfo("Shuffled texts", "#9A8FA8", "Generated texts, given to other pairs."),
-}
-
-
-def source_info(source: str) -> SourceInfo:
-    """Describe a source. A name that whyrec does not know is another system's imported output."""
-    if source in SOURCES:
-        return SOURCES[source]
-    found = _VARIANT.fullmatch(source)
-    if found and found["plain"] in SOURCES:
-        plain = SOURCES[found["plain"]]
-        label = plain.label + ", no helpfulness" * bool(found["twin"])
-        label += ", our best writing" * bool(found["best"]) + (found["detail"] or "")
-        meaning = plain.meaning + " It is never told the helpfulness." * bool(found["twin"])
-        meaning += " The best sentences of many drafts are kept." * bool(found["best"])
-        return SourceInfo(label, plain.colour, meaning)
-    return SourceInfo(source, "#7E6BC4", "Another system's output.")
+ITEM_NN = Source(
+    "item-nn", "Same product's review", "#A39887", "Another review of this product.", "baseline"
+)
+CONSTANT = Source(
+    "constant", "One text for all", "#5F6B5A", "The same bland praise for every product.", "control"
+)
+UNTRAINED = Source(
+    "untrained",
+    "Untrained network",
+    "#6E5F6B",
+    "A network that has learned nothing, with the best sentences of its drafts kept.",
+    "control",
+)
+MEAN = Source("mean", "Average rating", "#B5B5B5", "Always guesses the average stars.", "baseline")
+PREDICTOR = Source(
+    "predictor", "Stars alone, no text", "#6B7F99", "Predicts from past ratings.", "baseline"
+)
+CANNED = Source(
+    "canned", "Five canned phrases", "#94866E", "One fixed phrase for each star.", "baseline"
+)
+SHUFFLED = Source(
+    "shuffled", "Shuffled texts", "#9A8FA8", "Generated texts, given to other pairs.", "baseline"
+)
+COPIES = (RAND, USER_NN, ITEM_NN)
+YARDSTICKS = (*COPIES, CONSTANT, UNTRAINED, MEAN, PREDICTOR, CANNED, SHUFFLED)
 
 
-def source_order(source: str) -> tuple[int, str]:
-    """Sorts sources as SOURCES lists them, each followed by its variants, and imports last."""
-    plain = source.removesuffix(BEST).removesuffix(NO_HELPFUL)
-    return (list(SOURCES).index(plain) if plain in SOURCES else len(SOURCES)), source
+def shown_decoding(model: str) -> Decoding:
+    decodings = generators()[model].decodings
+    return "best" if "best" in decodings else decodings[0]
+
+
+def source_of(variant: Variant) -> Source:
+    """All seeds of a variant are one source."""
+    info = generators()[variant.model]
+    decoding = variant.decoding or info.decodings[0]
+    meanings = [info.meaning]
+    meanings += [_DECODING_MEANINGS[decoding]] * (len(info.decodings) > 1)
+    meanings += ["It is never told the helpfulness."] * (not variant.helpful)
+    role: Role = "shown" if decoding == shown_decoding(info.name) else "paper"
+    return Source(
+        variant.name,
+        variant.label,
+        info.colour,
+        " ".join(meanings),
+        role if variant.helpful else "twin",
+        decoding,
+        info.only_quotes,
+    )
+
+
+def known_sources() -> Iterator[Source]:
+    """Every source that a study can have today, in the order of its tables."""
+    yield HUMAN
+    for info in generators().values():
+        for helpful, decoding in product((True, False), info.decodings):
+            yield source_of(Variant(info.name, helpful=helpful, decoding=decoding))
+    yield from YARDSTICKS
