@@ -20,6 +20,7 @@ from .model import Model
 LEAST_TOKENS, MOST_TOKENS = 4, 28
 # Reading and checking take longer than drafting, so only the likeliest sentences get that far.
 MOST_READ, MOST_CHECKED = 40, 8
+MOST_ON_THE_WHOLE = 2
 NOT_BACKED = "No review backs what this network drafted for these stars."
 NOTHING_FITS = "This network drafted nothing that fits these stars. Ask for another one."
 
@@ -28,6 +29,7 @@ NOTHING_FITS = "This network drafted nothing that fits these stars. Ask for anot
 class Candidate:
     text: str
     side: int
+    # "" stands for the product as a whole.
     topics: frozenset[str]
 
 
@@ -135,10 +137,16 @@ def _adds(new: Candidate, kept: list[Candidate], request: Attributes) -> bool:
     return (
         len(set(runs)) == len(runs)
         and len(text.split()) <= (request.max_words or np.inf)
-        and not any(
-            (new.topics & old.topics) - ({""} if new.side == old.side else set()) for old in kept
-        )
+        and all(_is_apart(new, old) for old in kept)
+        and sum("" in one.topics for one in (*kept, new)) <= MOST_ON_THE_WHOLE
     )
+
+
+def _is_apart(new: Candidate, old: Candidate) -> bool:
+    shared = new.topics & old.topics
+    ours, theirs = (set(word_tokens(one.text)) for one in (new, old))
+    is_another_remark = new.side == old.side and len(ours & theirs) <= len(ours) / 2
+    return not shared or (shared == {""} and is_another_remark)
 
 
 def _written(checks: list[Checked]) -> Written:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ from .vocabulary import END, split
 
 # Raised whenever decoding changes what a stored network writes.
 DECODING_VERSION = 3
-DRAFTS, DRAFT_TEMPERATURE = 32, 0.6
+DRAFTS, DRAFT_TEMPERATURE, MOST_EMPHASIS = 32, 0.6, 1.5
 DRAFT_TOKENS = {"word": 44, "char": 170}
 SAMPLED_ROWS = 512
 ATTRIBUTE_NAMES = ("user", "item", "rating", "helpful_ratio")
@@ -68,6 +69,12 @@ class NetworkWriter:
         corpus = self.model.corpus(short_texts(rows), true_attributes(self.dataset, rows))
         return self.model.negative_log_likelihood(corpus)
 
+    @cached_property
+    def _usual_rating(self) -> torch.Tensor:
+        """The share of each of the network's ratings in `train`."""
+        shares = self.dataset.train["rating"].value_counts(normalize=True)
+        return torch.tensor(shares.reindex(self.model.ids.ratings, fill_value=0).to_numpy()).float()
+
     def _sample(
         self, requests: Sequence[Attributes], draft: int, each: int, length: int
     ) -> Iterator[list[str]]:
@@ -82,6 +89,9 @@ class NetworkWriter:
                 torch.tensor([one.temperature for one in batch])[repeated].to(self.model.device),
             )
             conditions = self.model.ids.encode(batch).rows(repeated)
+            # Most reviews are happy, so networks underplay the stars. Later drafts overstate them.
+            emphasis = torch.linspace(0, MOST_EMPHASIS, each).repeat(len(batch))[:, None]
+            conditions.rating.add_(emphasis * (conditions.rating - self._usual_rating))
             texts = self.model.texts(self.decoder.decode(conditions, strategy, length))
             yield from (texts[start : start + each] for start in range(0, len(texts), each))
 
