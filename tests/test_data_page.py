@@ -171,6 +171,40 @@ def test_mistakes_are_explained_on_the_page(tmp_path):
     assert "would keep 12" in texts(labelled(page.radio, "Start from").set_value("paper").run())
 
 
+def test_questions_name_the_pages_own_controls(tmp_path):
+    SHOP.assign(rating=SHOP["rating"] + 2).to_csv(tmp_path / "r.csv")
+    page = from_path(tmp_path / "r.csv")
+    assert '"Rating scale"' in texts(page) and "--" not in texts(page)
+    labelled(page.text_input, "Rating scale").set_value("1-7").run()
+    assert funnel_title(page) == "300 of 300 rows are kept"
+
+
+def test_a_large_loss_is_explained_before_preparing(tmp_path):
+    SHOP.assign(status=["spam", "ok"] * 150).to_csv(tmp_path / "r.csv")
+    assert "(50%) are dropped: spam" in from_path(tmp_path / "r.csv").warning[0].value
+
+
+def test_the_form_outlasts_a_wrong_pick(tmp_path):
+    SHOP.to_csv(tmp_path / "r.csv")
+    page = from_path(tmp_path / "r.csv")
+    labelled(page.text_input, "Name").set_value("mine").run()
+    labelled(page.slider, "Fewest votes").set_value(5).run()
+    assert "No row" in texts(labelled(page.selectbox, "Stars").set_value("title").run())
+    labelled(page.selectbox, "Stars").set_value("rating").run()
+    assert labelled(page.text_input, "Name").value == "mine"
+    assert labelled(page.slider, "Fewest votes").value == 5
+
+
+def test_next_months_file_gets_the_corrected_columns_and_can_be_added(tmp_path):
+    prepare(SHOP[:200], "shop", columns={"item": "title"})
+    SHOP[200:].to_csv(tmp_path / "r.csv", index=False)
+    page = from_path(tmp_path / "r.csv")
+    assert labelled(page.selectbox, "Product").value == "title"
+    labelled(page.selectbox, "Put them in").set_value("shop").run()
+    labelled(page.button, "Add the reviews").click().run()
+    assert "Added 100 reviews to the 200" in texts(page)
+
+
 def test_the_page_downloads_only_when_asked(mirror):
     page = opened("Download Amazon")
     assert mirror.asked == []

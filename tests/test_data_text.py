@@ -50,6 +50,37 @@ def test_cleaning_twice_changes_nothing_more(pieces):
         "07700900123",
         "030/23125000",
         "01 99 00 12 34",
+        "202‑555‑0143",
+        "0491 570 156",
+        "090-1234-5678",
+        "０９０－１２３４－５６７８",
+        "06-12345678",
+        "0171/3920045",
+        "612 34 56 78",
+        "601 234 567",
+        "98765 43210",
+        "(11) 91234-5678",
+        "8 (912) 345-67-89",
+        "138 1234 5678",
+        "5555-5555-5555-4444",
+        "378282246310005",
+        "3782 822463 10005",
+        "GB82 WEST 1234 5698 7654 32",
+        "NL91ABNA0417164300",
+        "536-90-4399",
+        "QQ 12 34 56 C",
+        "390.533.447-05",
+        "12345678Z",
+        "11010519491231002X",
+        "1Z999AA10123456784",
+        "jo_b at gmail.com",
+        "jo @ gmail . com",
+        "Lindenstraße 12a, 10969 Berlin",
+        "14 rue des Lilas",
+        "Calle del Prado, 7",
+        "ул. Ленина, д. 5, кв. 12",
+        "PO Box 77",
+        "9 Elm Close, Leeds LS1 4AB",
     ],
 )
 def test_contact_details_are_removed(contact):
@@ -57,7 +88,24 @@ def test_contact_details_are_removed(contact):
 
 
 @pytest.mark.parametrize(
-    ("cue", "contact"), [("Call me on", "2025550143"), ("Send it to", "12 Example Street")]
+    ("cue", "contact"),
+    [
+        ("Call me on", "2025550143"),
+        ("WhatsApp:", "9123 4567"),
+        ("Rufen Sie mich an unter", "23125000"),
+        ("Send it to", "12 Example Street"),
+        ("i live at", "4 old mill way"),
+        ("They left it at", "77 Birch Court, Apt 4"),
+        ("Order #", "A1042"),
+        ("About order", "20448817"),
+        ("My order ID is", "ORD-2025-0042"),
+        ("Meine Bestellnummer lautet", "4471 2290"),
+        ("Mon numéro de commande est", "FR88213"),
+        ("Booking reference", "X7K2PQ"),
+        ("My passport number is", "K1234567"),
+        ("SSN", "536904399"),
+        ("My card ending in", "4242"),
+    ],
 )
 def test_a_cue_reveals_a_contact(cue, contact):
     assert protected_texts(pl.Series([f"{cue} {contact}!"]))[0] == f"{cue} {REMOVED}!"
@@ -71,11 +119,40 @@ def test_a_cue_reveals_a_contact(cue, contact):
         "I called on 11-30-2019 about 500-1000 pages",
         "It cost $1,299.99, or 1 000 000 yen, @ 5.50 each",
         "Model 555-123-4567, part 012-3456-789, the XR-500-1234 and firmware 3.2.1.4455",
+        "It comes in 128 256 512 or 1024, and in sizes 36 38 40 42 44",
+        "We stayed 12/5-12/11/03, from 10.30-11.30, and in 2018 2019 2020",
+        "Barcodes 4006381333931 and 036000291452, serial number 2025550143",
+        "I moved to 2 Terabyte Hard Drive, then to 3 Way Switch, at 5 Star Place",
+        "It is 5 minutes down the road, 2 blocks from Main Street",
+        "I order 2500 a year, in order to save 1200, and my order 3 days ago was fine",
+        "I bought it @ amazon.com after I looked at gmail.com, for 1.234.567,89",
+        "It shows 1920x1080 or 3840 2160 at 192.168.100.200, and pi is 3.14159265358",
+        "This phone scored 1234567, with a 4000 5000 mAh cell",
         "84 Charing Cross Road is a book that I bought at amazon.com",
     ],
 )
 def test_other_numbers_are_left_alone(text):
     assert protected_texts(pl.Series([text]))[0] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("良い品です。連絡はa.b@example.jpまで", "良い品です。連絡は[removed]まで"),
+        ("메일은 kim@example.kr입니다", "메일은 [removed]입니다"),
+        ("订单号是20250630123456，物流很快", "订单号是[removed]，物流很快"),
+        ("In 2019 202-555-0143 or 202-555-0144 24/7", "In 2019 [removed] or [removed] 24/7"),
+    ],
+)
+def test_the_words_around_a_detail_stay(text, left):
+    assert protected_texts(pl.Series([text, left])).to_list() == [left, left]
+
+
+def test_names_of_products_and_columns_are_cleaned_but_codes_stay():
+    rows = {"item": ["2025550143", "Mug, call 202-555-0143", "a\x1b[2J"], "rating": 5}
+    dataset = prepare(pd.DataFrame({**rows, "to a@example.org\x07": "It is a very good one"}), "s")
+    assert dataset.reviews["title"].tolist() == ["2025550143", "Mug, call [removed]", "a\ufffd[2J"]
+    assert dataset.summary["columns"]["text"] == "to [removed]\ufffd"
 
 
 def test_no_address_reaches_a_text_or_a_name():

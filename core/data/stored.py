@@ -38,8 +38,8 @@ def read_reviews(home: Path, summary: Summary) -> pd.DataFrame:
         reviews = entry.read(_REVIEWS)
     except (DamagedError, FileNotFoundError) as error:
         raise InputError(
-            f"The stored reviews of {summary['name']} are missing or damaged. Prepare "
-            f"{summary['source']} again; models and results are kept."
+            f"The stored reviews of {summary['name']} are missing or damaged. Prepare its files "
+            "again, as before; models and results are kept."
         ) from error
     if "date" not in reviews:
         reviews["date"] = ""

@@ -154,7 +154,8 @@ def write_reviews(
     users, items, dates = [], [], set()
     splits: Counter[str] = Counter()
     first = next(batches)
-    with pq.ParquetWriter(file, first.to_arrow().schema, write_statistics=False) as writer:
+    schema, repeating = first.to_arrow().schema, ["item", "title", "rating", "split", "date"]
+    with pq.ParquetWriter(file, schema, use_dictionary=repeating, write_statistics=False) as writer:
         for batch in chain([first], batches):
             writer.write_table(batch.to_arrow())
             # Without dates, reviews have the key that they had before dates were read.

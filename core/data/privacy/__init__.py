@@ -14,7 +14,12 @@ __all__ = ["REMOVED", "VERSION", "protected_name", "protected_names", "protected
 # Raise it when the rules remove more. Stored data sets are then cleaned again when opened.
 VERSION = 2
 
-_RULES = (*emails.RULES, *addresses.RULES, *numbers.RULES)
+# One quick test spares most texts from all the rules of a kind.
+_DIGIT = "[0-9０-９]"
+_KINDS_WITH_DIGITS = {
+    "[0-9]": addresses.RULES,
+    f"{_DIGIT}[^a-z]{{0,3}}{_DIGIT}(?:[^a-z]{{0,3}}{_DIGIT}|[A-Z])": numbers.RULES,
+}
 # A product's code or a file's name may be any run of digits, and is nobody's phone number.
 _NOT_A_CODE = r"[^A-Za-z0-9_./-]"
 _HARMLESS = regex.compile(r"[^\d@＠\p{C}]*")
@@ -22,8 +27,9 @@ _HARMLESS = regex.compile(r"[^\d@＠\p{C}]*")
 
 def protected_texts(texts: pl.Series) -> pl.Series:
     """Replace contact details and card, order and national id numbers by REMOVED."""
-    for rule in _RULES:
-        texts = change_where(texts, rule.suspect, partial(_applied, rule))
+    texts = _all_applied(emails.RULES, texts)
+    for suspect, rules in _KINDS_WITH_DIGITS.items():
+        texts = change_where(texts, suspect, partial(_all_applied, rules))
     return texts
 
 
@@ -37,6 +43,12 @@ def protected_name(name: str) -> str:
     if _HARMLESS.fullmatch(name):
         return name
     return protected_names(plain_ids(pl.Series([name.encode(errors="replace").decode()])))[0]
+
+
+def _all_applied(rules: tuple[Rule, ...], texts: pl.Series) -> pl.Series:
+    for rule in rules:
+        texts = change_where(texts, rule.suspect, partial(_applied, rule))
+    return texts
 
 
 def _applied(rule: Rule, texts: pl.Series) -> pl.Series:

@@ -8,7 +8,7 @@ _STREETS = "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Terrace|Crescent
 # These also end the names of products: a 2 Terabyte Drive, a 3 Way switch.
 _OTHER_STREETS = "Drive|Dr|Way|Court|Ct|Place|Close|Circle|Square|Gardens|Grove|Highway|Trail"
 _HOUSE = r"\d{1,5}[A-Za-z]?"
-_NAME = r"\p{Lu}[\p{L}'’\-]*\.?"
+_NAME = r"(?:\p{Lu}\p{L}?\.|\p{Lu}[\p{L}'’\-]*)"
 _POSTCODE = (
     r"(?:[A-Z]{2},? \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)"
 )
@@ -38,19 +38,27 @@ _NUMBER = r"\d{1,4}[a-zA-Z]?(?:[/\-]\d{1,4})?\b(?![.,:]\d)"
 _TOWN = rf"(?:,? \d{{2,5}}(?:-\d{{3}}| [A-Z]{{2}})? {_NAME}(?<!\.))?"
 _PLACE = rf"{_PARTICLE}*{_NAME}(?: {_PARTICLE}*{_NAME}){{0,3}}"
 _ELSEWHERE = (
-    rf"\b(?:\p{{Lu}}[\p{{L}}\-]+(?:{_SUFFIXES})|{_NAME}[ \-](?:Stra(?:ß|ss)e|Str\.|Allee))"
-    rf" {_NUMBER}{_TOWN}",
-    rf"\b(?:{_PREFIXES}|{_RUSSIAN}|(?<=(?:\bin|\ba|:) )[Vv]ia) ?{_PLACE},? "
-    rf"(?:n[º°.]+ ?|д\. ?|дом )?{_NUMBER}(?:, кв\. ?\d+)?{_TOWN}",
-    rf"\b\d{{1,4}}(?: ?bis)?,? (?i:{_FRENCH}) {_PLACE}(?<!\.){_TOWN}",
-    r"(?i:\bP\.? ?O\.? Box|\bPostfach) \d+",
-    r"\p{Han}{1,3}(?:路|街|大道|巷)\d+[号號](?:\d+(?:[号號]?楼|室|单元|栋))*",
-    r"〒 ?\d{3}-\d{4}|\p{Han}{1,4}\d+丁目\d+(?:[\-番]\d+号?)*",
-)
-_ELSEWHERE_SUSPECT = (
-    rf"(?:{_SUFFIXES}|Stra..?e|Str\.|Allee) [0-9]|[0-9](?: ?bis)?,? (?i:{_FRENCH}) "
-    rf"|(?:{_PREFIXES}|{_RUSSIAN}|[Vv]ia )[^0-9\n]{{2,50}} [^ ]{{0,3}}[0-9]"
-    r"|(?:[Bb]ox|BOX|Postfach) [0-9]|[0-9][号號丁]|〒"
+    Rule(
+        rf"(?:{_SUFFIXES}|Stra..?e|Str\.|Allee) [0-9]",
+        rf"\b(?:\p{{Lu}}[\p{{L}}\-]+(?:{_SUFFIXES})|{_NAME}[ \-](?:Stra(?:ß|ss)e|Str\.|Allee))"
+        rf" {_NUMBER}{_TOWN}",
+    ),
+    Rule(
+        rf"(?:{_PREFIXES}|{_RUSSIAN}|(?:in|a|:) [Vv]ia)(?: ?(?:d[a-z]{{1,4}} |l[ao]s? |[dl]['’])*"
+        r"[A-ZÀ-ÞĀ-žА-Я][^ ]*){1,4} (?:n[º°.]+ ?|д\. ?|дом )?[0-9]",
+        rf"\b(?:{_PREFIXES}|{_RUSSIAN}|(?<=(?:\bin|\ba|:) )[Vv]ia) ?{_PLACE},? "
+        rf"(?:n[º°.]+ ?|д\. ?|дом )?{_NUMBER}(?:, кв\. ?\d+)?{_TOWN}",
+    ),
+    Rule(
+        rf"[0-9](?: ?bis)?,? (?i:{_FRENCH}) ",
+        rf"\b\d{{1,4}}(?: ?bis)?,? (?i:{_FRENCH}) {_PLACE}(?<!\.){_TOWN}",
+    ),
+    Rule(r"(?:[Bb]ox|BOX|Postfach) [0-9]", r"(?i:\bP\.? ?O\.? Box|\bPostfach) \d+"),
+    Rule(
+        "[号號丁〒]",
+        r"\p{Han}{1,3}(?:路|街|大道|巷)\d+[号號](?:\d+(?:[号號]?楼|室|单元|栋))*"
+        r"|〒 ?\d{3}-\d{4}|\p{Han}{1,4}\d+丁目\d+(?:[\-番]\d+号?)*",
+    ),
 )
 
 
@@ -74,5 +82,5 @@ RULES = (
         rf"(?=\d){_ENGLISH}",
         when(_is_address),
     ),
-    Rule(_ELSEWHERE_SUSPECT, "|".join(_ELSEWHERE)),
+    *_ELSEWHERE,
 )

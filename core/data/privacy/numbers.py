@@ -51,16 +51,17 @@ _NUMBER_NAMES = (
     "|sécurité sociale|pasaporte|passeport|паспорт|снилс"
     "|订单号?|单号|身份证号?码?|卡号|注文番号|주문번호"
 )
-_NUMBER_WORD = r"(?:number|num|no|nr|id|code|ref|n[º°o]|numéro|número|numero|номер|#|№)"
+_NUMBER_WORD = r"(?:number|num|no|nr|id|code|ref(?:erence)?|n[º°o]|numéro|número|numero|номер|#|№)"
 _REFERENCE = r"[A-Z]{0,6}[\-_]?\d[A-Z\d]*+(?:[\-_/.][A-Z\d]++| \d{2,}+)*+"
-_LINK = r"(?:[ .:：#№'’]|\b(?:is|was|s|ist|lautet|est|es|è|é)\b|是|为|は){0,6}"
-_CUED_REFERENCE = (
-    rf"(?<=(?i:(?<![a-z])(?:(?:{_NUMBERED}) ?{_NUMBER_WORD}|(?:{_NUMBER_NAMES})(?: {_NUMBER_WORD})?"
+_LINK = r"(?:[ .:：#№'’]|is|was|'s|ist|lautet|est|es|è|é|是|为|は){0,6}"
+_REFERENCE_CUE = (
+    rf"(?i:(?:{_NUMBERED}) ?{_NUMBER_WORD}|(?:{_NUMBER_NAMES})(?: {_NUMBER_WORD})?"
     rf"|{_NUMBER_WORD} (?:de |d'|di |do |del )?(?:{_NUMBERED})|(?:my|our|for|on|of) (?:order|id)"
-    rf"|invoice|order:|commande|pedido|bestellung|ordine|заказ|card end(?:ing|s)(?: in| with)?)"
-    rf"{_LINK})){_START}{_REFERENCE}{_END}"
-    rf"|(?<=(?i:\b(?:order|booking|tracking) ))(?=[A-Z\d\-]{{6}})(?!\d+000\b){_REFERENCE}{_END}"
+    r"|invoice|order:|commande|pedido|bestellung|ordine|заказ|card end(?:ing|s)(?: in| with)?)"
+    rf"{_LINK}"
 )
+# "Order 2500" could be a verb and an amount.
+_BARE_CUE = r"(?i:order|booking|tracking) "
 
 _PHONE_CUE = regex.compile(
     r"(?ir)(?:\b(?:call\w*|(?:tele)?phone|tel|fax|whats ?app|wechat|mobile|(?:my|his|her) cell"
@@ -196,7 +197,8 @@ def _is_local_phone(written: str, digits: str) -> bool:
     if len(digits) < 9 or len(groups[-1]) < 2:
         return False
     # Spain's and Poland's are written in threes or in pairs, and Italy's in any way.
-    return any(groups[0] == own[0] and len(groups) <= 5 for own in _groupings(digits, _REGIONS))
+    firsts = {own[0].lstrip("0") for own in _groupings(digits, _REGIONS)}
+    return groups[0] in firsts and len(groups) <= 5
 
 
 def _is_series(written: str, groups: list[str]) -> bool:
@@ -231,8 +233,9 @@ RULES = (
         when(lambda candidate: not _CODE_CUE.search(candidate.before)),
     ),
     Rule(
-        rf"(?i:{_NUMBERED}|{_NUMBER_NAMES}|my id)[^0-9\n]{{0,24}}[0-9][0-9A-Z_./-]{{2}}",
-        rf"(?=[A-Z\d])(?:{_CUED_REFERENCE})",
+        rf"(?:{_REFERENCE_CUE}|{_BARE_CUE})[A-Z_-]{{0,7}}[0-9][0-9A-Z_./ -][0-9A-Z]",
+        rf"(?=[A-Z\d]){_START}(?:(?<=(?<![A-Za-z]){_REFERENCE_CUE})"
+        rf"|(?<=\b{_BARE_CUE})(?=[A-Z\d\-]{{6}})(?!\d+000\b)){_REFERENCE}{_END}",
         when(_is_reference),
     ),
     Rule(

@@ -38,6 +38,7 @@ REQUIRED = ("rating", "text")
 MANY_COLUMNS = ("text", "status")
 # A column must identify this much more of the rows to beat one with a more telling name.
 _CLEAR_LEAD = 0.02
+_NAMES_THINGS = (*ROLE_NAMES["item"], names.HEADLINES)
 _UNNAMED = re.compile(r"column \d+|\d+")
 
 
@@ -177,8 +178,8 @@ class _Search:
     def _unnamed_text(self) -> list[str]:
         words = {
             header: self._content(header).prose_words * self._content(header).filled_share
-            for header in self._unknown()
-            if not mentions(names.NOT_REVIEWS, header)
+            for header in self._free()
+            if not mentions(names.NOT_REVIEWS, header) and not in_groups(_NAMES_THINGS, [header])
         }
         return [header for header in words if 2 * words[header] > max(words.values())]
 
@@ -227,7 +228,7 @@ class _Search:
 
     def _is_about_product(self, header: str) -> bool:
         """A book's author is not its reviewer."""
-        if not is_named("authors?(name)?|autor|auteur", header) or not self.found.get("item"):
+        if not is_named(names.AUTHORS, header) or not self.found.get("item"):
             return False
         item = self.found["item"][0]
         pairs = self._sample.select(item=self._sample[item], author=self._sample[header])
@@ -249,13 +250,21 @@ class _Search:
         others = [h for h in self._unknown() if not mentions(names.NOT_PRODUCTS, h)]
         candidates = [h for h in dict.fromkeys([*others, *titles]) if self._could_be_product(h)]
         by_file = [FILE_NAME] if FILE_NAME in self._sample.columns else []
-        if len(candidates) == 1 and not by_file and self._parts_histories(candidates[0]):
+        if books := [title for title in titles if title in candidates and self._has_author(title)]:
+            self.found["item"] = books[:1]
+            if self._is_about_product(self.found["user"][0] if self.found.get("user") else ""):
+                self.found["user"] = []
+        elif len(candidates) == 1 and not by_file and self._parts_histories(candidates[0]):
             self.found["item"] = candidates
             self.found["title"] = self.found.get("title") or self._title()
         elif candidates:
             self.doubts["item"] = [*candidates, *by_file]
         else:
             self.found["item"] = by_file
+
+    def _has_author(self, title: str) -> bool:
+        authors = in_order_of([names.AUTHORS], self._sample.columns)
+        return any(self._content(author).describes(self._content(title)) for author in authors)
 
     def _could_be_product(self, header: str) -> bool:
         cells = self._content(header)
@@ -297,7 +306,11 @@ class _Search:
 
     def _free(self, shared_with: str = "") -> list[str]:
         taken = {h for role, found in self.found.items() if role != shared_with for h in found}
-        return [h for h in self._sample.columns if h not in taken and h != FILE_NAME]
+        free = [h for h in self._sample.columns if h not in taken and h != FILE_NAME]
+        if self.found.get("text") and any(is_named(names.COMMENT, header) for header in free):
+            # Beside a review, a comment is the shop's reply, with a date and a status of its own.
+            return [header for header in free if not mentions("^comment", header)]
+        return free
 
     def _unknown(self) -> list[str]:
         """The free columns whose names say nothing."""

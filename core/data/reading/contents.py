@@ -20,6 +20,7 @@ class Content:
     def __init__(self, cells: pl.Series) -> None:
         self.cells = cells.str.strip_chars()
         self.filled = self.cells.filter(self.cells != "")
+        self._tried = self.filled.gather_every(len(self.filled) // _CELLS_TRIED + 1).str.head(200)
 
     @property
     def filled_share(self) -> float:
@@ -39,7 +40,7 @@ class Content:
         """The mean number of words, or 0 if these are not sentences."""
         if not self.is_words or self._share(r"^[\[{]") > 0.5:
             return 0
-        words = self.filled.str.slice(0, 500).str.count_matches(rf"[{UNSPACED}]{{1,2}}|\p{{L}}+")
+        words = self._tried.str.count_matches(rf"[{UNSPACED}]{{1,2}}|\p{{L}}+")
         mean = words.sum() / len(words)
         return mean if mean >= 4 and self._share(rf"[ {UNSPACED}]") > 0.5 else 0
 
@@ -49,7 +50,9 @@ class Content:
 
     @property
     def is_count(self) -> bool:
-        return self._share(r"\d") > 0.5 and not self.prose_words or self._share("(?i)helpful") > 0.5
+        if self._share(r"^0[.,]\d*[1-9]") > 0.05:  # shares
+            return False
+        return self._share("(?i)helpful") > 0.5 or self._share(r"\d") > 0.5 and not self.prose_words
 
     @property
     def is_flag(self) -> bool:
@@ -61,7 +64,7 @@ class Content:
 
     @property
     def is_rating(self) -> bool:
-        ratings = read_ratings(self.filled.head(_CELLS_TRIED))["rating"]
+        ratings = read_ratings(self._tried)["rating"]
         return 2 * ratings.count() > len(ratings)
 
     @property
@@ -71,7 +74,7 @@ class Content:
 
     @cached_property
     def is_date(self) -> bool:
-        readings = read_dates(self.filled.head(_CELLS_TRIED))
+        readings = read_dates(self._tried)
         return 2 * max(readings[column].count() for column in READINGS.values()) > len(readings)
 
     @property
@@ -101,4 +104,4 @@ class Content:
         return is_steady and 2 * pairs["value"].n_unique() > named
 
     def _share(self, pattern: str) -> float:
-        return self.filled.str.contains(pattern).sum() / max(len(self.filled), 1)
+        return self._tried.str.contains(pattern).sum() / max(len(self._tried), 1)

@@ -18,6 +18,7 @@ from .json_rows import cell_text, json_reader
 from .key_values import key_value_reader
 from .unpacking import BLOCK_BYTES, ZIP, Unpacked
 
+SAMPLE_ROWS = 2000
 _BATCH_ROWS = 20_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -52,14 +53,14 @@ class _Grid:
     def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
         positions = [self.names.index(name) for name in names]
         batch: list[list[str]] = []
-        size = 0
+        size, most_rows = 0, SAMPLE_ROWS  # The first batch may be all that is wanted.
         for row in self._grid.rows(broken):
             if content := "".join(row).strip():
                 batch.append(row + [""] * (len(self.names) - len(row)))
                 size += len(content) + 60 * len(self.names)  # what Python spends on a string
-            if size > BLOCK_BYTES:
+            if size > BLOCK_BYTES or len(batch) == most_rows:
                 yield self._frame(batch, positions)
-                batch, size = [], 0
+                batch, size, most_rows = [], 0, _BATCH_ROWS
         if batch:
             yield self._frame(batch, positions)
 

@@ -54,7 +54,7 @@ class Delimited:
 
     def _lines(self) -> Iterator[str]:
         blocks = self._file.line_blocks()
-        return chain.from_iterable(io.StringIO(block.decode(), newline="") for block in blocks)
+        return map(bytes.decode, chain.from_iterable(b.splitlines(keepends=True) for b in blocks))
 
 
 class Sheet:

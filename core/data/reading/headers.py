@@ -14,13 +14,13 @@ FILE_NAME = "file name"
 _PERSON = "(user|customer|reviewer|reader|buyer|member|client|shopper)"
 _OTHER_PERSON = (
     "(consumer|guest|author|commentauthor|reviewauthor|commenter|traveller|traveler|patient|player"
-    "|kunden?|kaufer|benutzer|autor|autore|auteur|cliente|usuario|utilisateur|utente|klant|klient"
+    "|critic|review(user|consumer)|kunden?|kaufer|benutzer|autor|autore|auteur|cliente|usuario|utilisateur|utente|klant|klient"
     "|kund|musteri|клиент|покупатель|пользователь|автор|用户|买家|顧客|ユーザー|投稿者|작성자)"
 )
 _THING = "(item|product|book|movie|film|game|app|business|hotel|restaurant|listing|article)"
 _OTHER_THING = (
     "(drug|urldrug|beer|wine|course|place|property|recipe|album|offering|company|businessunit"
-    "|produkt|produit|producto|produto|prodotto|artikel|articulo|articolo|urun|товар|продукт"
+    "|package|airline|branch|produkt|produit|producto|produto|prodotto|artikel|articulo|articolo|urun|товар|продукт"
     "|商品|产品|製品|상품)"
 )
 _ID = "(id|code|no|nr|number|nummer|numero|编号|コード|番号)"
@@ -63,11 +63,14 @@ PRODUCT_TITLES = (*_NAMED_THING, "title", "name", f"{_NAME}|nom|nombre|nome|titr
 # A headline or a reviewer's name as often as a product's.
 AMBIGUOUS_TITLES = ("title", "name", "titel|titre|titulo|titolo")
 HEADLINES = "(review)?(summary|headline|heading|subject)|reviewtitle"
+AUTHORS = "authors?(name)?|autor|auteur"
+COMMENT = "comment(text|body|content)"
 BOOKISH = "(book|movie|film|album|game).*|isbn.*|item"
-LABELS = "(sentiment|polarity)(label|class)?|label|class"
+LABELS = "(sentiment|polarity)(label|class)?|label|class|target"
 TEXT_PARTS = (
-    "(review)?(pros?|cons?|plus|minus|likes?|dislikes?|(dis)?liked|(dis)?advantages|benefits"
-    "|positives?|negatives?|sideeffects|good|bad)(review|text|comments?|feedback)?"
+    "(review)?(pros?|cons?|plus|minus|likes?|dislikes?|(dis)?liked|(dis)?advantages"
+    "|positives?|negatives?|good|bad)(review|text|comments?|feedback)?"
+    "|(benefits|sideeffects)review"
     "|what.*(like|liked|love|improve|better).*|vorteile|nachteile|positiv|negativ|avantages"
     "|inconvenients|points(forts|faibles|positifs|negatifs)|ventajas|desventajas|contras|contro"
     "|pluspunten|minpunten|zalety|wady|достоинства|недостатки|плюсы|минусы|优点|缺点"
@@ -89,7 +92,7 @@ ROLE_NAMES = {
         _OTHER_THING,
         f"{_THING}(url|link)",
     ),
-    "title": (*_NAMED_THING, _THING, _OTHER_THING),
+    "title": (*_NAMED_THING, _THING, _OTHER_THING, "webshopname"),
     "handle": (_HANDLE,),
     "rating": (
         "(review|user|customer|overall)(rating|score|stars)|ratings?|stars?|starrating|score"
@@ -98,7 +101,7 @@ ROLE_NAMES = {
         "sterne|etoiles|estrellas|puntuacion",
         "bewertung|note|valoracion",
         "stelle|estrelas|sterren|voto|nota|calificacion|valutazione|avaliacao|beoordeling|ocena"
-        "|betyg|puan|grade|points|оценка|рейтинг|评分|星级|評価|평점|별점",
+        "|betyg|puan|grade|points|rate|satisfaction|оценка|рейтинг|评分|星级|評価|평점|별점",
         "votedup|recommended|recommend|recommendation|thumbs|thumbsup|liked|isrecommended",
         LABELS,
     ),
@@ -115,7 +118,7 @@ ROLE_NAMES = {
         "(helpful|useful)(votes|vote|count)|helpfulnessnumerator|reviewhelpfulness|votesup|upvotes"
         "|nvotes|numhelpful",
         "helpful|helpfulness|useful|votes?|likes|thumbsupcount|positivefeedbackcount",
-        "(review|total)?(thumbsup|likes?|upvotes?|helpful(yes)?|positivefeedback)(count|votes)?"
+        "(review|total)?(thumbsup|likes?|upvotes?|helpful(yes)?|pos(itive)?feedback)(count|votes)?"
         "|reviewvotes|foundhelpful|hilfreich|utile|util",
     ),
     "unhelpful_votes": (
@@ -123,7 +126,7 @@ ROLE_NAMES = {
         "|negativefeedback)(count|votes)?|nichthilfreich",
     ),
     "total_votes": ("totalvotes?|votestotal|helpfulnessdenominator|totalfeedbackcount",),
-    "helpful_ratio": ("helpful(ness)?ratio",),
+    "helpful_ratio": ("helpful(ness)?ratio", "helpfulness"),
     "review_id": ("reviewid", "commentid|recommendationid"),
     "date": (
         "unixreviewtime",
@@ -192,13 +195,17 @@ def in_order_of(patterns: Sequence[str], headers: Sequence[str]) -> list[str]:
 def known_names(cells: Sequence[str]) -> int:
     """How many cells of a row are usual names of columns."""
     names = {plain_header(re.split("[./]", cell)[-1]) for cell in cells if len(cell) < 60}
-    return sum(bool(_compiled("|".join(_ALL_NAMES)).fullmatch(name)) for name in names)
+    return sum(map(_is_known, names))
 
 
 def names_reviews(headers: Sequence[str]) -> bool:
     """Whether a header names a rating and a text."""
     texts = (*ROLE_NAMES["text"], TEXT_PARTS)
     return bool(in_groups(ROLE_NAMES["rating"], headers) and in_groups(texts, headers))
+
+
+def _is_known(name: str) -> bool:
+    return any(_compiled(pattern).fullmatch(name) for pattern in _ALL_NAMES)
 
 
 @cache

@@ -41,6 +41,7 @@ LAYOUTS = {
     "Goodreads library": Layout(
         {"item": "Book Id", "title": "Title", "rating": "My Rating", "user": ""}, FIVE_STARS
     ),
+    "Goodreads shelf": Layout({"item": "Title", "rating": "My Rating", "user": ""}, FIVE_STARS),
     "Goodreads collection": Layout(
         {"item": "book_id", "text": "review_text", "helpful_votes": "n_votes"}, FIVE_STARS
     ),

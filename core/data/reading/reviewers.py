@@ -42,8 +42,8 @@ def shared_users(rows: pl.DataFrame, zero: User) -> list[User]:
         again=pl.min_horizontal("again", pl.col("wordings") - 1)
     )
     total, again, most, items = map(pl.col, ("total", "again", "most", "items"))
-    is_habit = (most >= 5) | ((items > 1) & ((most >= 3) | (again >= 5)))
-    is_shared = (again >= 3) & (10 * again >= total) & (is_habit | (rows["item"].n_unique() == 1))
+    is_habit = (again >= 4) & ((most >= 5) | ((items > 1) & ((most >= 3) | (again >= 5))))
+    is_shared = (again >= 3) if rows["item"].n_unique() == 1 else is_habit & (10 * again >= total)
     is_guest = (pl.col("user") == zero) & ((again > 0) | _towers(rows["user"], zero))
     return users.filter(is_shared | is_guest)["user"].to_list()
 

@@ -17,13 +17,12 @@ from ...errors import InputError
 from ...storage.store import key_of
 from ..privacy import protected_name
 from . import limits
-from .formats import InMemory, Reader, readers_of
+from .formats import SAMPLE_ROWS, InMemory, Reader, readers_of
 from .headers import FILE_NAME, known_names, names_reviews, plain_header
 from .locating import files_at, unpacked_files
 from .unpacking import Unpacked, check_encoding
 
 TableInput: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame
-_SAMPLE_ROWS = 2000
 _ENDINGS = re.compile(r"(\.[a-z][a-z\d]{1,6})?(\.gz)?$", re.IGNORECASE)
 
 
@@ -115,7 +114,7 @@ class Table:
 
     def head(self, columns: list[str]) -> pl.DataFrame:
         empty = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
-        return next(self.batches(columns), empty).head(_SAMPLE_ROWS)
+        return next(self.batches(columns), empty).head(SAMPLE_ROWS)
 
     def batches(self, columns: list[str]) -> Iterator[pl.DataFrame]:
         """Read from the start. A missing cell is an empty string."""
@@ -125,7 +124,7 @@ class Table:
             for frame in self._frames(number, list(dict.fromkeys(columns))):
                 waiting.append(_within_limits(frame, part).fill_null(""))
                 # Small files go together, since a batch costs the same whatever its size.
-                if sum(map(len, waiting)) >= _SAMPLE_ROWS:
+                if sum(map(len, waiting)) >= SAMPLE_ROWS:
                     yield pl.concat(waiting, rechunk=len(waiting) > 1)
                     waiting = []
         if any(map(len, waiting)):
