@@ -21,6 +21,8 @@ from .core.generators.specs import RunSpec as RunSpec, train as train
 from .core.opinions.check import Checked as Checked, check as check
 from .core.opinions.counts import TopicCount as TopicCount
 from .core.study.experiment import run_study as run_study
-from .core.study.plan import StudySettings as StudySettings
+from .core.study.imports import ImportScores as ImportScores, score as score
+from .core.study.questions import Verdict as Verdict
 from .core.study.results import Study as Study
+from .core.study.settings import StudySettings as StudySettings
 from .core.training.runs import Run as Run

@@ -22,13 +22,10 @@ from whyrec.core.generators.lstm.decoding import Decoder, greedy
 from whyrec.core.generators.lstm.learner import NetworkLearner
 from whyrec.core.generators.lstm.model import GREEDY_ROWS, Model
 from whyrec.core.generators.registry import NETWORKS, generator_info
-from whyrec.core.metrics import bootstrap
-from whyrec.core.metrics.bleu import bleu, bleu_counts
 from whyrec.core.metrics.readability import readability
 from whyrec.core.ratings import deepconn
+from whyrec.core.study.authors import scored_rows
 from whyrec.core.study.protocols import documents
-from whyrec.core.study.texts import scored_rows
-from whyrec.core.text import word_tokens
 from whyrec.core.training.hardware import describe
 from whyrec.core.training.loop import batches_of_similar_length
 
@@ -167,7 +164,6 @@ def ratings(dataset: Dataset) -> None:
 
 def measures(dataset: Dataset) -> None:
     import textstat
-    from nltk.translate.bleu_score import corpus_bleu
 
     texts = short_texts(dataset.reviews.head(50_000))
     formulas = (
@@ -182,19 +178,6 @@ def measures(dataset: Dataset) -> None:
         lambda: [formula(text) for text in texts[::5] for formula in formulas],
         lambda: readability(texts),
         share=len(texts[::5]) / len(texts),
-    )
-    written, real = texts[:1000], texts[1000:2000]
-    tokens = [(word_tokens(a), [word_tokens(b)]) for a, b in zip(written, real, strict=True)]
-
-    def with_nltk() -> None:
-        for sample in np.random.default_rng(0).integers(len(tokens), size=(10, len(tokens))):
-            corpus_bleu([tokens[n][1] for n in sample], [tokens[n][0] for n in sample])
-
-    race(
-        "BLEU bootstrap, 1000 x 1000 texts",
-        with_nltk,
-        lambda: bootstrap.from_sums(bleu_counts(written, real), bleu),
-        share=10 / bootstrap.RESAMPLES,
     )
 
 

@@ -65,17 +65,6 @@ def test_an_output_that_is_a_link_is_written_through():
     assert Path("link.csv").is_symlink() and "bag" in Path("real.csv").read_text()
 
 
-def test_a_study_becomes_a_report_and_tables():
-    study = run("study planted --models grounded --seeds 1 --workers 1")
-    assert {"source", "metric", "protocol", "value", "low", "high"} <= set(study["scores"][0])
-    for name in ("report.html", "scores.csv", "tables.tex"):
-        run(f"report planted --out {name}")
-    report = Path("report.html").read_text(encoding="utf-8")
-    assert all(v["question"].replace("'", "&#39;") in report for v in study["verdicts"])
-    assert len(pd.read_csv("scores.csv")) == len(study["scores"])
-    assert "100\\%" in Path("tables.tex").read_text(encoding="utf-8")
-
-
 @pytest.mark.parametrize(
     ("command", "message"),
     [

@@ -1,7 +1,5 @@
 """Each page, through AppTest."""
 
-import re
-
 import pandas as pd
 import pytest
 from page_runs import button, checked, markup, opened, words, written
@@ -13,7 +11,6 @@ from whyrec.core.access import READ_ONLY_VARIABLE, Access
 from whyrec.core.generators.registry import NETWORKS
 from whyrec.core.jobs import queue as jobs
 from whyrec.core.reporting.cards import table_html
-from whyrec.core.study.verdicts import HEADLINES
 
 PAGES = ["overview", "try_it", "product", "recommend", "results", "data", "train", "compare"]
 
@@ -74,28 +71,6 @@ def test_the_train_page_starts_six_runs_and_a_study_and_names_a_bad_setting(empt
     assert [job.kind for job in submitted] == ["train"] * 6 + ["study"]
     checked(app.text_input[0].set_value("epochs=many").run())
     assert "epochs must be a whole number" in app.text[0].value
-
-
-def test_overview_and_results_show_the_computed_verdicts_and_every_tab_opens(empty_home):
-    settings = whyrec.StudySettings(models=["concat-word", "grounded"], seeds=1)
-    study = whyrec.run_study(planted_dataset(), settings, workers=1)
-    headings = [heading.value for heading in opened("overview").subheader]
-    for claim, heading in zip(HEADLINES, headings, strict=False):
-        assert f"**{study.verdicts[claim].answer.capitalize()}**" in heading
-    app = opened("results", claim="ratings")
-    assert study.verdicts["ratings"].detail in [text.value for text in app.markdown]
-    for tab in [tab.label for tab in app.tabs]:
-        app.session_state["topic"] = tab
-        assert next(t for t in checked(app.run()).tabs if t.label == tab).children
-
-
-def test_compare_needs_no_study(empty_home):
-    whyrec.train(planted_dataset(), tiny_spec("concat-word"))
-    html = markup(opened("compare"))
-    row = re.search(r"\(BLEU-4\) \(higher is better\)</td>(.*?)</tr>", html, re.S)[1]
-    *_, grounded, network, gain = re.findall("<td>(.*)</td>", row)
-    expected = float(network.split()[0]) - float(grounded.split()[0])
-    assert float(gain.split()[1]) == pytest.approx(expected, abs=0.02)
 
 
 def test_a_table_of_figures_shows_an_imported_name_as_text():

@@ -14,7 +14,7 @@ from ..progress import Progress, Stopped, silent
 from ..storage.files import home
 from ..storage.store import Entry, key_of
 from ..study.experiment import run_study
-from ..study.plan import StudySettings
+from ..study.settings import StudySettings
 from ..training.runs import RUNS
 from . import queue
 from .queue import Job

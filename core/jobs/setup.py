@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 from ..generators.registry import generators
+from ..metrics.bertscore import BERTSCORE_MODEL
 from ..opinions.check import CHECK_MODELS, JUDGE
 from ..opinions.models import READER_MODELS
 from ..training.downloads import Pinned
 
 
-def setup_models(writer: bool = False, judge: bool = False) -> list[Pinned]:
+def setup_models(
+    writer: bool = False, judge: bool = False, bertscore: bool = False
+) -> list[Pinned]:
     """With `writer`, also those of the generators that need no training."""
     ready = [info for info in generators().values() if not info.needs_training]
     writers = [model for info in ready for model in info.downloads]
-    return [*READER_MODELS, *CHECK_MODELS, *writers * writer, *[JUDGE] * judge]
+    extras = writers * writer + [JUDGE] * judge + [BERTSCORE_MODEL] * bertscore
+    return [*READER_MODELS, *CHECK_MODELS, *extras]
 
 
 def download_offer(models: Sequence[Pinned]) -> str:

@@ -6,7 +6,6 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
@@ -110,14 +109,6 @@ TABLE_WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {
 def table_bytes(table: pd.DataFrame, ending: str = ".csv") -> bytes:
     TABLE_WRITERS[ending](table, file := io.BytesIO())
     return file.getvalue()
-
-
-def csv_bytes(table: pd.DataFrame) -> bytes:
-    return table_bytes(table)
-
-
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    path.write_bytes(csv_bytes(table))
 
 
 def _slices(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
