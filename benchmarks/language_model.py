@@ -15,7 +15,7 @@ from transformers import AutoModelForCausalLM
 import whyrec
 from whyrec.core.generators.interface import true_attributes
 from whyrec.core.generators.loading import load_generator
-from whyrec.core.generators.pretrained import hub, prompts
+from whyrec.core.generators.pretrained import prompts
 from whyrec.core.generators.pretrained.presets import PretrainedSettings
 from whyrec.core.generators.pretrained.writer import BATCH_SIZE
 
@@ -33,7 +33,7 @@ def main(name: str) -> None:
     print(f"First word after a slider moves: {statistics.median(waits):.2f} s")
 
     plain = AutoModelForCausalLM.from_pretrained(
-        hub.folder_of(PretrainedSettings()), dtype=torch.float
+        PretrainedSettings().model.folder, dtype=torch.float
     )
     encode = writer.model.encode
     texts = [

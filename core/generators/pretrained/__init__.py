@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..description import GeneratorInfo
+from .presets import DEFAULT_BASE
 
 
 def _family() -> Any:
@@ -19,5 +20,6 @@ INFO = GeneratorInfo(
     lambda dataset, run: _family().load(dataset, run),
     _family,
     needs_training=True,
-    seconds_per_text={"best": 3.0},
+    seconds_per_text={"best": 3.0, "sample": 2.0, "greedy": 2.0},
+    downloads=(DEFAULT_BASE,),
 )

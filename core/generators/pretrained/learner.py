@@ -11,9 +11,9 @@ from torch.nn import functional
 from ...data.dataset import Dataset
 from ...training.hardware import mixed_precision
 from ...training.loop import batch_counts, linear_schedule
-from .language_model import LanguageModel
+from ..causal.language_model import LanguageModel
 from .presets import PretrainedSettings
-from .prompts import Example, examples_from
+from .prompts import Example, tuning_examples, validation_examples
 
 VALIDATE_EXAMPLES = 20
 
@@ -28,12 +28,8 @@ class PretrainedLearner:
         self.optimizers: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(self.weights.values(), settings.learning_rate, fused=True)
         ]
-        self.train = self._encoded(
-            examples_from(dataset, dataset.train, settings.examples, helpful)
-        )
-        self.validation = self._encoded(
-            examples_from(dataset, dataset.validate, VALIDATE_EXAMPLES, helpful)
-        )
+        self.train = self._encoded(tuning_examples(dataset, settings.examples, helpful))
+        self.validation = self._encoded(validation_examples(dataset, VALIDATE_EXAMPLES, helpful))
         self.lengths = np.array([len(ids) for ids, _ in self.train])
         _, self.total_batches = batch_counts(settings, len(self.train))
 

@@ -1,19 +1,20 @@
 """Which language model is tuned, and for how long."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ...settings import setting
+from ...training.downloads import Pinned
+from ..causal.base import Base, absolute
 
-DEFAULT_BASE = "HuggingFaceTB/SmolLM2-360M"
-DEFAULT_REVISION = "f8027fd0eaeea54caa13c31d31b9fdc459c38b49"
-DEFAULT_MEGABYTES = 727
+DEFAULT_BASE = Pinned(
+    "HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49", megabytes=727
+)
 
 
 @dataclass(frozen=True)
 class PretrainedSettings:
     # A causal model's name on the Hugging Face hub, or its folder.
-    base: str = DEFAULT_BASE
+    base: str = DEFAULT_BASE.name
     # Empty means the pinned revision of the default model, and "main" of any other.
     revision: str = ""
     rank: int = setting(16, low=1)
@@ -25,12 +26,11 @@ class PretrainedSettings:
     max_batches: int = setting(0)
 
     def __post_init__(self) -> None:
-        if (folder := Path(self.base).expanduser()).is_dir():
-            object.__setattr__(self, "base", str(folder.resolve()))
+        object.__setattr__(self, "base", absolute(self.base))
 
     @property
-    def hub_revision(self) -> str:
-        return self.revision or (DEFAULT_REVISION if self.base == DEFAULT_BASE else "main")
+    def model(self) -> Base:
+        return Base(self.base, self.revision, DEFAULT_BASE)
 
 
 _QUICK = PretrainedSettings()

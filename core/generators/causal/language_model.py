@@ -1,7 +1,8 @@
-"""A causal language model from local files, with LoRA weights on top."""
+"""A causal language model from local files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,8 +10,6 @@ from torch import Tensor
 
 from ...errors import InputError
 from ...training.hardware import fast_dtype, reuse_freed_memory
-from . import hub
-from .presets import PretrainedSettings
 
 
 @dataclass
@@ -20,32 +19,23 @@ class LanguageModel:
     device: torch.device
 
     @classmethod
-    def load(cls, settings: PretrainedSettings, device: torch.device) -> "LanguageModel":
+    def load(cls, folder: Path, device: torch.device) -> "LanguageModel":
         """Reads only this computer's files, only safetensors, and runs no code of the model's."""
-        if (folder := hub.folder_of(settings)) is None:
-            raise InputError(
-                f"{settings.base} is not on this computer. Download it on the Train page, "
-                "or with: whyrec train NAME --model pretrained --download"
-            )
         reuse_freed_memory()
-        from peft import LoraConfig, get_peft_model
         from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
         logging.disable_progress_bar()
         safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
             tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
-            base = AutoModelForCausalLM.from_pretrained(
+            network = AutoModelForCausalLM.from_pretrained(
                 folder, use_safetensors=True, dtype=fast_dtype(device), **safely
             )
         except (OSError, ValueError) as error:
-            raise InputError(f"{settings.base} is not a causal language model: {error}") from error
+            raise InputError(f"{folder} is not a causal language model: {error}") from error
         # Given a slice of its input, PyTorch copies the whole output matrix once for each row.
-        base.get_output_embeddings().register_forward_pre_hook(lambda _, x: x[0].contiguous())
-        lora = LoraConfig(
-            r=settings.rank, lora_alpha=2 * settings.rank, target_modules="all-linear"
-        )
-        return cls(get_peft_model(base, lora).to(device).eval(), tokenizer, device)
+        network.get_output_embeddings().register_forward_pre_hook(lambda _, x: x[0].contiguous())
+        return cls(network.to(device).eval(), tokenizer, device)
 
     @property
     def tuned_weights(self) -> dict[str, Tensor]:

@@ -1,0 +1,1 @@
+"""Finding, loading and running a causal language model: what `pretrained` and `verified` share."""
