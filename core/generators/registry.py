@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 from zlib import crc32
 
 from ..errors import InputError
-from . import lstm, pretrained, quotes
+from . import lstm, pretrained, quotes, verified
 from .description import GeneratorInfo
 
-BUILT_IN = (quotes.INFO, *lstm.INFOS, pretrained.INFO)
+BUILT_IN = (quotes.INFO, verified.INFO, *lstm.INFOS, pretrained.INFO)
 DEFAULT_MODEL = quotes.INFO.name
 NETWORKS = tuple(info.name for info in BUILT_IN if info.network)
 ENTRY_POINT = "whyrec.generators"
