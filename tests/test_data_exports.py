@@ -220,7 +220,14 @@ def test_a_stray_quotation_mark_swallows_no_rows(mark, tmp_path):
     assert prepare(tmp_path / "r", "shop").reviews["text"].tolist() == texts
 
 
-@pytest.mark.parametrize("text", ["Лампа светит ярко и ровно", "这盏灯很亮，做工也不错"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Лампа светит ярко и ровно",
+        "这盏灯很亮，做工也不错",
+        "It is the one that we like the most and it’s olé",
+    ],
+)
 def test_a_cut_character_is_asked_about_and_costs_only_itself(text, tmp_path):
     content = shop(review=text).to_csv(index=False, lineterminator="\n").encode()
     (tmp_path / "r").write_bytes(content[:-2] + b"\n")

@@ -127,6 +127,7 @@ def test_a_cue_reveals_a_contact(cue, contact):
         "I order 2500 a year, in order to save 1200, and my order 3 days ago was fine",
         "I bought it @ amazon.com after I looked at gmail.com, for 1.234.567,89",
         "It shows 1920x1080 or 3840 2160 at 192.168.100.200, and pi is 3.14159265358",
+        "I give it 10/10 100/100",
         "This phone scored 1234567, with a 4000 5000 mAh cell",
         "84 Charing Cross Road is a book that I bought at amazon.com",
     ],

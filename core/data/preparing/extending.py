@@ -5,7 +5,7 @@ from collections import Counter
 import polars as pl
 
 from ..dataset import SPLITS
-from ..privacy import protected_names
+from ..privacy import REMOVED, protected_names
 from ..reading.columns import listed
 from ..summary import Extended, Provenance, Summary, counted
 from .building import (
@@ -24,7 +24,7 @@ from .staging import Staged
 from .titles import TitleTable, titles_note
 
 _PAIR = ["user", "item"]
-_LEARNED_FROM = ["review_id", *_PAIR, "rating", "text", "split"]
+_IDENTITY = ["review_id", *_PAIR, "rating", "split"]
 _BATCH_ROWS = 20_000
 
 
@@ -73,7 +73,11 @@ def with_titles(earlier: Summary, reviews: pl.DataFrame, title_table: TitleTable
 
 
 def has_same_reviews(built: Built, reviews: pl.DataFrame) -> bool:
-    return built.reviews()[_LEARNED_FROM].equals(reviews[_LEARNED_FROM])
+    """Titles and dates may differ, and so may what was removed from a text as personal."""
+    new = built.reviews()
+    is_redacted = [table["text"].str.contains(REMOVED, literal=True) for table in (new, reviews)]
+    is_same_text = (new["text"] == reviews["text"]) | is_redacted[0] | is_redacted[1]
+    return new[_IDENTITY].equals(reviews[_IDENTITY]) and is_same_text.all()
 
 
 def extending(summary: Summary, earlier: Summary) -> Summary:

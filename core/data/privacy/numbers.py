@@ -194,7 +194,7 @@ def _is_local_phone(written: str, digits: str) -> bool:
         return 9 + (len(groups) == 1) <= len(digits) <= 12 and not is_part_number
     if len(groups) == 1:
         return len(digits) >= 10 and any(_groupings(digits, _REGIONS_OF_BARE_NUMBERS))
-    if len(digits) < 9 or len(groups[-1]) < 2:
+    if len(digits) < 9 or len(groups[-1]) < 2 or "/" in written:
         return False
     # Spain's and Poland's are written in threes or in pairs, and Italy's in any way.
     firsts = {own[0].lstrip("0") for own in _groupings(digits, _REGIONS)}

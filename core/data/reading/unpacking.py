@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -116,7 +117,7 @@ class Unpacked:
                 f"{self.name} is not a table of text. Save the reviews as CSV, JSON Lines, "
                 "Parquet or xlsx."
             )
-        if found["confidence"] < _LEAST_CONFIDENCE:
+        if found["confidence"] < _LEAST_CONFIDENCE or _is_garbled(block, found["encoding"]):
             raise Question(
                 f"The encoding of {self.name} is unclear, as it is when one character of a UTF-8 "
                 "file was cut off.",
@@ -132,6 +133,16 @@ class Unpacked:
             return self._archive.open(self.member)
         except (RuntimeError, OSError) as error:  # a password, damage or a rare compression
             raise InputError(f"Cannot unzip {self.name}. Unzip it yourself first.") from error
+
+
+def _is_garbled(block: bytes, encoding: str) -> bool:
+    """Plenty of English makes chardet sure of a code page, whatever it does to the rest."""
+    if encoding.lower().startswith("utf"):
+        return False
+    from ftfy.badness import is_bad
+
+    lines = list(islice((line for line in block.splitlines() if not line.isascii()), 100))
+    return 2 * sum(is_bad(line.decode(encoding, errors="replace")) for line in lines) > len(lines)
 
 
 def check_encoding(encoding: str) -> None:
