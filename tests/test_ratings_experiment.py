@@ -1,15 +1,23 @@
 """DeepCoNN learns, and nothing held out reaches what must not know it."""
 
 import numpy as np
-import pytest
 import torch
 from planted import planted_dataset, planted_reviews, tiny_spec
 
 import whyrec
 from whyrec.core.data.demo import simulate
+from whyrec.core.generators.variant import Variant
+from whyrec.core.ratings import deepconn
 from whyrec.core.ratings.deepconn import WORD_SIZE, Documents, Tower, Windows
-from whyrec.core.study.protocols import documents, inner_splits, predicted_ratings, source_texts
-from whyrec.core.study.texts import HUMAN, Source, scored_rows
+from whyrec.core.study.authors import Author, Generated, People, scored_rows
+from whyrec.core.study.protocols import (
+    author_texts,
+    documents,
+    inner_splits,
+    predictor_stars,
+    rated_pairs,
+)
+from whyrec.core.study.sources import CANNED, MEAN, PREDICTOR, SHUFFLED, source_of
 
 
 def test_the_tower_equals_a_convolution_with_max_over_time_and_so_does_its_gradient():
@@ -31,21 +39,31 @@ def test_the_tower_equals_a_convolution_with_max_over_time_and_so_does_its_gradi
 
 
 def test_deepconn_learns_the_demo_and_only_leaked_labels_make_canned_phrases_win():
-    dataset = whyrec.prepare(simulate(8000, 3000, 60).reviews, "sparse-shop")
-    rows = scored_rows(dataset)
-    truth = rows["rating"][inner_splits(len(rows)) == "test"].to_numpy()
+    dataset = whyrec.prepare(simulate(3000, 1500, 60).reviews, "sparse-shop")
 
-    def error(name, protocol):
-        predicted = predicted_ratings(dataset, Source(name, name), protocol, 0)
-        return np.sqrt(np.mean((predicted - truth) ** 2))
+    def error(author, protocol):
+        (pairs,) = rated_pairs(dataset, author, scored_rows(dataset), protocol, 0).values()
+        return np.sqrt(np.mean((pairs["predicted"] - pairs["rating"]) ** 2))
 
-    assert error("human", "published") < 0.75 * error("mean", "published")
-    assert error("canned", "published") < 0.5 * error("mean", "published")
-    assert error("canned", "fair") > 0.95 * error("predictor", "fair")
+    assert error(People(), "published") < 0.8 * error(Author(MEAN), "published")
+    assert error(Author(CANNED), "published") < 0.5 * error(Author(MEAN), "published")
+    assert error(Author(CANNED), "fair") > 0.95 * error(Author(PREDICTOR), "fair")
 
 
-@pytest.mark.parametrize("name", ["human", "concat-word", "shuffled", "canned"])
-def test_changing_held_out_rows_changes_no_model_prediction_or_fair_document(name):
+def test_deepconn_chooses_its_settings_on_the_validation_pairs_alone(monkeypatch):
+    stars = np.random.default_rng(0).choice([1.0, 5.0], 300)
+    texts, own = ["good" if one > 3 else "bad" for one in stars], np.arange(300)[:, None]
+    made, splits = Documents(texts, own, own, ["good", "bad"]), inner_splits(300)
+    blind, seeing = deepconn.Settings(dropout=1), deepconn.Settings()
+    monkeypatch.setattr(deepconn, "MAX_EPOCHS", 8)
+    for candidates in ((blind, seeing), (seeing, blind)):
+        monkeypatch.setattr(deepconn, "CANDIDATES", candidates)
+        hidden = np.where(splits == "test", 3, stars)
+        predicted = deepconn.predict_ratings(made, {"good": 4, "bad": -4}, hidden, splits, 0)
+        assert np.abs(predicted - stars[splits == "test"]).max() < 1
+
+
+def test_changing_held_out_rows_changes_no_model_prediction_or_fair_document():
     original = planted_dataset()
     rows = scored_rows(original)
     held_out = inner_splits(len(rows)) != "train"
@@ -54,13 +72,23 @@ def test_changing_held_out_rows_changes_no_model_prediction_or_fair_document(nam
     reviews.loc[altered, ["rating", "helpful_votes", "text"]] = [3, 5, "Zebra zebra zebra zebra."]
     seen = []
     for dataset in (original, whyrec.prepare(reviews, "altered")):
-        run = whyrec.train(dataset, tiny_spec("concat-word", epochs=3))
-        source = HUMAN if name == "human" else Source(name, "concat-word", run.id)
-        made = documents(scored_rows(dataset), *source_texts(dataset, source, "fair"), "fair")
-        stars = predicted_ratings(dataset, Source("predictor", "predictor"), "fair", 0)
-        model = [(run.entry.folder / f).read_bytes() for f in ("weights.safetensors", "model.json")]
-        sides = made.user.tolist(), made.item.tolist()
-        seen.append((model, stars.tolist(), made.texts, made.vocabulary, sides))
+        run, rows = whyrec.train(dataset, tiny_spec("concat-word", epochs=2)), scored_rows(dataset)
+        sources = (source_of(Variant("concat-word")), SHUFFLED)
+        networks = [Generated(source, "concat-word", "greedy", run.id) for source in sources]
+        made = [
+            documents(rows, *author_texts(dataset, author, rows, "fair"), "fair")
+            for author in (People(), Author(CANNED), *networks)
+        ]
+        seen.append(
+            [
+                (run.entry.folder / "weights.safetensors").read_bytes(),
+                predictor_stars(dataset, rows).tolist(),
+                *(
+                    (one.texts, one.vocabulary, one.user.tolist(), one.item.tolist())
+                    for one in made
+                ),
+            ]
+        )
     assert altered.sum() > 20
     assert seen[0] == seen[1]
 

@@ -19,7 +19,7 @@ _COUNT = click.IntRange(1)
 _PAGES = (".html", ".htm")
 checked_option = click.option(
     "--checked",
-    type=_COUNT,
+    type=click.IntRange(0),
     default=StudySettings.checked,
     show_default=True,
     help="Texts of each source whose sentences are checked. Five times as many are read.",

@@ -39,9 +39,12 @@ def bertscore(
     progress: Progress = silent,
 ) -> list[float]:
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
-    tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
+    # It would list the layers that are left out on purpose.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    tokenizer = AutoTokenizer.from_pretrained(folder)
     model = AutoModel.from_pretrained(folder, num_hidden_layers=layers, add_pooling_layer=False)
 
     def vectors(text: str) -> torch.Tensor:

@@ -60,7 +60,7 @@ def advice(study: Study) -> Advice:
     faults = {name: objection(study, name) for name in shown}
     others = [f"Not {study.sources[name].quoted}: {why}." for name, why in faults.items() if why]
     if not (passing := [name for name in shown if not faults[name]]):
-        is_measured = any(study.scorecard[name]["specific"].evidence for name in shown)
+        is_measured = any(_is_checked(study, name) for name in shown)
         headline = "No generator has earned a place in front of customers yet."
         if not is_measured:
             headline = "This study cannot say: it could not check sentences against real reviews."
@@ -81,7 +81,7 @@ def objection(study: Study, source: str) -> str | None:
     for asks in ("specific", "true", "stars", "easy"):
         if row[asks].answer == "no":
             return f"it {QUESTIONS[asks].no}"
-    if row["specific"].answer == "not measured":
+    if not _is_checked(study, source):
         return "none of its sentences were checked"
     if row["specific"].answer != "yes":
         return f"we can't tell whether it {QUESTIONS['specific'].yes}"
@@ -103,13 +103,14 @@ def self_check(study: Study) -> SelfCheck:
             f"Self-check failed: {' and '.join(winners)} would be advised, so on these reviews "
             "the scorecard cannot tell good writing from none.",
         )
-    tested = [
-        name for name in controls if study.scorecard[name]["specific"].answer != "not measured"
-    ]
-    if not tested:
+    if not (tested := [name for name in controls if _is_checked(study, name)]):
         return SelfCheck(None, "No self-check: the controls' sentences could not be checked.")
-    labels = " or ".join(study.sources[name].quoted for name in controls)
+    labels = " or ".join(study.sources[name].quoted for name in tested)
     return SelfCheck(True, f"Self-check passed: the same rule does not advise {labels}.")
+
+
+def _is_checked(study: Study, source: str) -> bool:
+    return study.scorecard[source]["specific"].answer != "not measured"
 
 
 def _reasons(study: Study, source: str) -> list[str]:

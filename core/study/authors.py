@@ -5,8 +5,10 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from ..data.dataset import Dataset, per_dataset, short_texts
+from ..data.privacy import protected_texts
 from ..errors import InputError
 from ..explaining.explain import requests_for
 from ..generators.baselines import Baseline
@@ -39,6 +41,11 @@ def scored_rows(dataset: Dataset) -> pd.DataFrame:
         raise InputError(f"{dataset.name} has no `test` reviews to measure on. Prepare more.")
     order = pd.util.hash_pandas_object(dataset.test["review_id"] + "/scored", index=False)
     return dataset.test.iloc[np.argsort(order)[:MAX_ROWS]].reset_index(drop=True)
+
+
+def protected(texts: pd.Series) -> list[str]:
+    """For texts that did not come from today's prepared reviews, and so may name an address."""
+    return protected_texts(pl.Series(texts.tolist(), dtype=pl.String)).to_list()
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,8 @@ def _spend(
     expected += do([t for part in Planner(dataset, settings).smallest().parts for t in part], False)
     with suppress(_OutOfTime):
         while True:
-            pace = elapsed() / expected if expected else 1
+            # Loading takes much of a short part, so its pace is trusted only so far.
+            pace = max(0.3, elapsed() / expected) if expected else 1
             plan = Planner(dataset, settings).within(max(0, budget - elapsed()) / pace, workers)
             if not (pending := [part for part in plan.parts if Plan([part]).seconds(workers)]):
                 return plan

@@ -88,6 +88,8 @@ def _unmeasured(dataset: Dataset, tasks: list[Measuring]) -> list[str]:
         return ["These reviews are not in English, so tone, reading level and truth are unknown."]
     if why := why_unchecked(dataset):
         return [why]
+    if not any(task.effort.checked for task in tasks):
+        return ["No sentences were checked, and no opinions read, as the study's settings asked."]
     chosen = dict.fromkeys(t.author.source.quoted for t in tasks if t.author.origin.chosen_by_check)
     if judge() or not chosen:
         return []

@@ -13,7 +13,7 @@ from ..metrics.bertscore import model_folder
 from ..progress import Progress, silent
 from ..storage.store import Entry, Step
 from ..text import shorten
-from .authors import Author, Constant, Copier, People, Told, scored_rows
+from .authors import Author, Constant, Copier, People, Told, protected, scored_rows
 from .measuring import Effort, measure
 from .protocols import error_tables, predictor_stars
 from .scores import Scorer
@@ -54,7 +54,7 @@ class Imported(Author):
     ) -> pd.DataFrame | None:
         if told != self.told:
             return None
-        texts = map(shorten, self.table["text"][rows["review_id"]])
+        texts = map(shorten, protected(self.table["text"][rows["review_id"]]))
         return pd.DataFrame({"text": list(texts), "note": ""})
 
 

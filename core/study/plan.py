@@ -40,9 +40,10 @@ TOLERANCE = 1.2
 SLOW_SECONDS = 0.1
 # Rough seconds of one core: to load the models; for a task's files; for a pair in one fit of
 # DeepCoNN; and what a slow generator may spend on writing, for each checked text.
-_STARTING, _FILES, _FITTING, _WRITING = 15, 0.3, 0.006, 1.5
+_STARTING, _FILES, _FITTING, _WRITING = 15, 0.3, 0.003, 1.5
 _SIZE_FACTORS = {"quick": 1, "standard": 2, "paper": 6}
 _ITEMS_AT_ONCE = 20
+_LEAST_ROWS = MIN_ROWS + 2
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Planner:
         self.scopes = [
             Scope(
                 min(self.rows, rows),
-                min(settings.checked, max(settings.checked // fraction, MIN_ROWS + 2)),
+                min(settings.checked, max(settings.checked // fraction, _LEAST_ROWS)),
                 rates and self.rows >= MIN_PAIRS,
             )
             for rows, fraction, rates in (
@@ -176,7 +177,8 @@ class Planner:
             checked = effort.checked * (source == ITEM_NN)
             yield Measuring(Copier(source, seed), replace(effort, checked=checked))
         yield Measuring(Constant(), effort)
-        yield Measuring(Untrained(seed=seed), replace(effort, rows=min(scope.rows, scope.checked)))
+        rows = min(scope.rows, max(scope.checked, _LEAST_ROWS))
+        yield Measuring(Untrained(seed=seed), replace(effort, rows=rows))
         for author in (People(), Author(CANNED)):
             yield from self._ratings(scope, [(author, None)], self.settings.seeds)
         for author in (Author(MEAN), Author(PREDICTOR)):
@@ -195,7 +197,8 @@ class Planner:
             authors = [Generated(source, info.name, decoding, run) for run in runs]
             seconds, effort = authors[0].seconds_per_text, self._effort(scope)
             if seconds > SLOW_SECONDS:
-                rows = max(scope.checked, int(scope.checked * _WRITING / seconds / len(specs)))
+                affordable = int(scope.checked * _WRITING / seconds / len(specs))
+                rows = max(affordable, scope.checked, _LEAST_ROWS)
                 effort = replace(effort, rows=min(scope.rows, rows))
             if source.role == "paper":
                 # No answer turns on their checks, so their trainings share one source's worth.

@@ -9,6 +9,7 @@ import pandas as pd
 from ..data.dataset import Dataset, per_dataset
 from ..errors import InputError
 from ..storage.store import Entry, Step
+from .authors import protected
 from .questions import Verdict
 from .scorecard import Scorecard
 from .sources import Source, known_sources
@@ -41,7 +42,9 @@ class Study:
     @cached_property
     def statistics(self) -> dict[str, pd.DataFrame]:
         """For each source, its first training's text and statistics for each review."""
-        return dict(iter(self.entry.read("reviews.parquet").groupby("source", sort=False)))
+        table = self.entry.read("reviews.parquet")
+        table = table if self.scorecard else table.assign(text=protected(table["text"]))
+        return dict(iter(table.groupby("source", sort=False)))
 
     @cached_property
     def ratings(self) -> pd.DataFrame:

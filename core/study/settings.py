@@ -46,8 +46,10 @@ class StudySettings:
             raise InputError(f"Choose models from {', '.join(generators())}. You named: {named}.")
         if self.size not in SIZES:
             raise InputError(f"There is no size {self.size!r}. Choose from: {', '.join(SIZES)}.")
-        if min(self.seeds, self.trainings, self.checked) < 1:
-            raise InputError("A study needs at least one seed, one training and one checked text.")
+        if min(self.seeds, self.trainings) < 1 or self.checked < 0:
+            raise InputError(
+                "`seeds` and `trainings` must be at least 1, and `checked` at least 0."
+            )
         if not 0 <= self.seed <= 2**31 - max(self.seeds, self.trainings):
             raise InputError(f"Seeds must be from 0 to {2**31 - 1}, not from {self.seed} on.")
 

@@ -49,7 +49,7 @@ def verdicts(
             claim = f"{asks}_{decoding}" if number else asks
             detail = " ".join([verdict.detail, *notes])
             found.append(replace(verdict, claim=claim, decoding=decoding, detail=detail))
-    return [*found, learns, _helpful(scorer, twins)]
+    return [*found, learns, helpfulness(scorer, twins)]
 
 
 def _verdict(scorer: Scorer, asks: str, sources: Sequence[str]) -> Verdict:
@@ -90,7 +90,7 @@ def _doubts(scorer: Scorer, verdict: Verdict, learns: Verdict) -> list[str]:
     return []
 
 
-def _helpful(scorer: Scorer, twins: Mapping[str, str]) -> Verdict:
+def helpfulness(scorer: Scorer, twins: Mapping[str, str]) -> Verdict:
     """Two trainings differ by luck alone, so each pair of trainings is one observation."""
     gains = {
         source: [
