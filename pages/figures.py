@@ -33,19 +33,17 @@ def style() -> None:
 
 
 def pick_study(studies: list[Study]) -> Study:
-    """Overview and Results share this choice."""
-    by_label = {study.label: study for study in studies}
+    """Overview and Results share this choice. A study that has just finished takes over."""
+    by_label, newest = {study.label: study for study in studies}, studies[0].label
+    if st.session_state.setdefault("newest-study", newest) != newest:
+        st.session_state["study"] = st.session_state["newest-study"] = newest
     return by_label[
         st.selectbox("Study", by_label, key="study", label_visibility="collapsed", **KEPT)
     ]
 
 
-def chart(
-    drawn: Chart, key: str, behind: Callable[..., str] | None = None, titled: bool = False
-) -> None:
+def chart(drawn: Chart, key: str, behind: Callable[..., str] | None = None) -> None:
     """`behind` takes the custom data of a clicked bar or point, and gives the cards to show."""
-    if titled:
-        st.markdown(f"**{drawn.title}**")
     st.caption(drawn.note + " Click to read the texts behind it." * bool(behind))
     config = {"displayModeBar": False}
     if not behind:

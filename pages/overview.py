@@ -37,8 +37,9 @@ def _scorecard(study: Study) -> None:
         st.html(answers.scorecard_html(study))
         st.caption(f"“Can't tell” means that the difference could be luck. {RULE}")
         parts.link_to("Results", "See the evidence →")
-    for note in study.left_out:
-        st.text(f"Left out: {note}")
+    if study.omissions:
+        st.markdown("**What this study left out**")
+        st.text("\n".join(study.omissions))
     st.markdown("**Risks**\n" + "\n".join(f"- {risk}" for risk in advice(study).risks))
 
 

@@ -69,7 +69,7 @@ def _scorecard(dataset: Dataset, study: Study) -> None:
     with words:
         st.markdown(SCORECARD[asks].how)
         for name, row in study.scorecard.items():
-            st.text(f"{study.sources[name].label}: {row[asks].label}. {row[asks].detail}")
+            st.text(f"{study.sources[name].label}: {row[asks].detail}")
 
 
 def _claims(asked: tuple[str, ...], dataset: Dataset, study: Study) -> None:

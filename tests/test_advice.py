@@ -12,9 +12,9 @@ from whyrec.core.study.sources import known_sources
 QUOTES, NETWORK, TIE = "grounded", "concat-word-best", "no clear difference"
 ROWS = {
     QUOTES: {"figures": (0.5, 0.3), "new": "no"},
-    NETWORK: {"figures": (0.6, 0.4)},
+    NETWORK: {"figures": (0.78, 0.4), "true": TIE},
     "constant": {"figures": (0.95, 0), "specific": "no"},
-    "untrained": {"figures": (0.3, 0.1)},
+    "untrained": {"figures": (0.3, 0.1), "true": "no"},
 }
 
 
@@ -38,14 +38,15 @@ def advised(changes=(), trainings=3):
 def test_quotes_are_advised_while_generated_text_is_too_often_unconfirmed():
     found = advised()
     assert (found.source, found.headline) == (QUOTES, "Use “Real quotes”.")
-    assert "60% (55% to 65%) of its sentences are confirmed" in found.reasons[-1]
+    assert "unclear whether it is confirmed" in found.reasons[-1]
+    assert advised({QUOTES: {"true": TIE}}).source == QUOTES
     assert found.self_check.passed
 
 
 def test_generated_text_is_advised_when_it_is_confirmed_and_more_specific():
-    assert advised({NETWORK: {"figures": (0.9, 0.4)}}).source == NETWORK
-    assert ONE_TRAINING in advised({NETWORK: {"figures": (0.9, 0.4)}}, trainings=1).reasons
-    blander = advised({NETWORK: {"figures": (0.9, 0.2)}})
+    assert advised({NETWORK: {"true": "yes"}}).source == NETWORK
+    assert ONE_TRAINING in advised({NETWORK: {"true": "yes"}}, trainings=1).reasons
+    blander = advised({NETWORK: {"figures": (0.9, 0.2), "true": "yes"}})
     assert blander.source == QUOTES and "passes too, and is new writing" in blander.reasons[-1]
 
 
@@ -60,7 +61,7 @@ def test_quotes_can_lose(fault):
 
 @pytest.mark.parametrize("control", ["constant", "untrained"])
 def test_a_winning_control_fails_the_study_and_silences_the_advice(control):
-    found = advised({control: {"figures": (0.9, 0.1), "specific": "yes"}})
+    found = advised({control: {"true": "yes", "specific": "yes"}})
     assert found.self_check.passed is False and found.source is None
     assert "failed its own self-check" in found.headline
 

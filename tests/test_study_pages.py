@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from functools import partial
 from html import unescape
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from studies import planted_study, quick  # noqa: F401
 import whyrec
 from whyrec.core.cli import main
 from whyrec.core.errors import InputError
-from whyrec.core.reporting import charts, report
+from whyrec.core.reporting import charts
 from whyrec.core.reporting.examples import Texts, largest_misses
 from whyrec.core.reporting.report import report_html
 from whyrec.core.study.advice import advice
@@ -56,7 +55,7 @@ def test_a_chart_is_titled_by_its_verdict_and_sets_apart_what_was_not_judged():
     assert chart.title == verdict.finding
     labels = [note.text for note in sorted(chart.figure.layout.annotations, key=lambda n: n.y)]
     assert {label.partition(" <b>")[0] for label in labels[:2]} == {
-        "Reminded, by word",
+        "Reminded, by word, likeliest",
         "Real reviews",
     }
     assert "Not judged" in labels[2] and any("Real quotes" in label for label in labels[3:])
@@ -84,9 +83,7 @@ def test_a_study_becomes_a_report_and_tables_in_the_format_of_their_ending(tmp_p
     assert "cannot write" in command("report", "planted", "--out", tmp_path / "a.pdf", code=2)
 
 
-def test_an_import_by_user_and_item_is_cut_scored_beside_baselines_and_reported(
-    empty_home, monkeypatch
-):
+def test_an_import_by_user_and_item_is_cut_scored_beside_baselines_and_reported(empty_home):
     dataset, path = planted_dataset(), empty_home / "<b>mine.csv"
     test = dataset.test
     texts = test["text"] + " " + "Word " * 80
@@ -98,7 +95,6 @@ def test_an_import_by_user_and_item_is_cut_scored_beside_baselines_and_reported(
     assert (values["bleu"], values["rmse"]) == pytest.approx((100, 0.5))
     beside = {row["source"] for row in found["baseline_scores"]}
     assert beside == {"rand", "user-nn", "item-nn", "constant", "mean", "predictor"}
-    monkeypatch.setattr(report, "score_import", partial(report.score_import, checked=0))
     html = report_html(dataset)
     assert (
         "Sample recommendations" in html and "&lt;b&gt;mine.csv" in html and "<b>mine" not in html

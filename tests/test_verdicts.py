@@ -18,7 +18,7 @@ from whyrec.core.study.sources import CANNED, COPIES, HUMAN, MEAN, PREDICTOR, so
 
 NETWORK = source_of(Variant("concat-word"))
 TWIN = source_of(Variant("concat-word", helpful=False))
-HURDLES = verdicts.HURDLES | scorecard.HURDLES
+HURDLES = verdicts.HURDLES | scorecard.HURDLES | {"quoted": scorecard.QUOTES_HURDLES["true"]}
 TIE = "no clear difference"
 TRIALS = 30
 
@@ -75,7 +75,11 @@ class World:
             "ratings": lambda: {
                 "predicted": self.stars + noise() * np.sqrt(np.abs(1 - 0.7 * shift))
             },
-            "true": lambda: {"backed": count(0.4, 3), "sentences": 3},
+            "true": lambda: {
+                "backed": random.binomial(3, np.clip(0.8 + 0.15 * shift, 0, 1)),
+                "sentences": 3,
+            },
+            "quoted": lambda: {"backed": count(0.4 if is_trained else 0.5, 3), "sentences": 3},
             "specific": lambda: (
                 {"backed": count(0.3, 3), "misplaced_backed": random.binomial(3, 0.25, rows)}
                 | {"sentences": 3, "misplaced_sentences": 3, "has_other": True}

@@ -16,10 +16,10 @@ from .cards import TEMPLATES
 # The words around the figure in a cell.
 _UNITS = {
     "true": "{} confirmed",
-    "specific": "{} over others",
+    "specific": "{} more confirmed",
     "new": "{} copied",
-    "stars": "match {}",
-    "easy": "ease {}",
+    "stars": "tone match {}",
+    "easy": "reading ease {}",
     "foresees": "{} over praising",
 }
 

@@ -58,12 +58,15 @@ def scorecard_chart(study: Study, asks: str) -> Chart | None:
     if not cells:
         return None
     first = next(iter(cells.values()))
-    judged = {*cells, first.evidence[0]["against"]}
+    judged = {*cells, *(row["against"] for cell in cells.values() for row in cell.evidence)}
+    threshold = next(
+        (cell.threshold for cell in cells.values() if cell.threshold is not None), None
+    )
     scores = study.scores_of(first.metric)
     scores = scores[scores["source"].isin([*judged, *_with_role(study, "people", "baseline")])]
     answers = {name: cell.label for name, cell in cells.items()}
-    figure = _bars(scores, study.sources, first.metric, judged, first.threshold, answers)
-    return Chart(QUESTIONS[asks].text, _note(first.metric, first.threshold), figure, first.metric)
+    figure = _bars(scores, study.sources, first.metric, judged, threshold, answers)
+    return Chart(QUESTIONS[asks].text, _note(first.metric, threshold), figure, first.metric)
 
 
 def score_bars(scores: pd.DataFrame, sources: Sources, metric: str) -> Chart:
@@ -148,8 +151,9 @@ def _bars(
         x=rows["value"],
         width=0.36,
         marker_color=[source.colour for source in shown],
-        marker_opacity=np.where(rows["apart"], 0.35, 0.85),
+        marker_opacity=np.where(rows["apart"], 0.3, 0.65),
         marker_pattern_shape=[_PATTERNS.get(source.role, "") for source in shown],
+        marker_pattern_fillmode="overlay",
         error_x=_error_bars(rows, _INK, 1.5),
         hoverinfo="none",
         **shared,

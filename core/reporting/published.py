@@ -11,7 +11,7 @@ CAPTION = (
 FINDINGS = {
     "like_people": "Its six networks beat the copied reviews on BLEU-4.",
     "readable": "Its networks' reading levels are close to people's.",
-    "tone": "Up to 0.74 for its networks, against 0.45 for people.",
+    "tone": "From 0.48 to 0.80 for its networks, against 0.45 for people.",
     "ratings": "An error of 1.156 to 1.169 stars with generated text, against 1.226 with people's.",
     "helpful": "Two of three networks gain (0.51 to 0.63, 0.48 to 0.58), one loses (0.80 to 0.74).",
 }

@@ -10,13 +10,11 @@ from .questions import QUESTIONS
 from .results import Study
 from .sources import HUMAN
 
-# An unconfirmed quote is still what a customer said. An unconfirmed generated sentence is made up.
-MIN_BACKED = 0.8
 RULE = (
-    "To be advised, a generator must clearly be about the product, and must not clearly fail at "
-    "being true, following the stars or being readable. Unless it only quotes, clearly more than "
-    f"{MIN_BACKED:.0%} of its sentences must also be confirmed. Of those that pass, the most "
-    "specific is advised."
+    "To be advised, a generator needs a yes on being about the product, and no “no” on being true, "
+    "following the stars or being readable. Generated text also needs a yes on being true, which "
+    "takes over 80% confirmed; a quote need only be confirmed about as often as a real review. "
+    "Of those that pass, the most specific is advised."
 )
 _RISKS = (
     "Always label the text as generated or as quoted. Passing generated text off as a "
@@ -78,21 +76,14 @@ def advice(study: Study) -> Advice:
 def objection(study: Study, source: str) -> str | None:
     """Why the source cannot be advised. See RULE."""
     row = study.scorecard[source]
+    needed = ("specific",) if study.sources[source].only_quotes else ("specific", "true")
     for asks in ("specific", "true", "stars", "easy"):
         if row[asks].answer == "no":
             return f"it {QUESTIONS[asks].no}"
     if not _is_checked(study, source):
         return "none of its sentences were checked"
-    if row["specific"].answer != "yes":
-        return f"we can't tell whether it {QUESTIONS['specific'].yes}"
-    backed = study.score(source, "backed")
-    if not (study.sources[source].only_quotes or backed["low"] >= MIN_BACKED):
-        figure = MEASURES["backed"].with_interval(*backed)
-        return (
-            f"{figure} of its sentences are confirmed, and the rest may be made up. "
-            f"We ask for clearly more than {MIN_BACKED:.0%}"
-        )
-    return None
+    unsure = next((asks for asks in needed if row[asks].answer != "yes"), None)
+    return unsure and f"it is unclear whether it {QUESTIONS[unsure].yes}"
 
 
 def self_check(study: Study) -> SelfCheck:

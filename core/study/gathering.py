@@ -89,7 +89,7 @@ def _unmeasured(dataset: Dataset, tasks: list[Measuring]) -> list[str]:
     if why := why_unchecked(dataset):
         return [why]
     if not any(task.effort.checked for task in tasks):
-        return ["No sentences were checked, and no opinions read, as the study's settings asked."]
+        return ["No sentences were checked, and no opinions read."]
     chosen = dict.fromkeys(t.author.source.quoted for t in tasks if t.author.origin.chosen_by_check)
     if judge() or not chosen:
         return []

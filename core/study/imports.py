@@ -21,6 +21,8 @@ from .settings import StudySettings
 from .sources import COPIES, MEAN, PREDICTOR, Source
 
 IMPORTS = Step("imports", version=1)
+# How thoroughly an import was last scored, so that the report repeats that from the cache.
+_EFFORTS = Step("import-efforts", version=1)
 _COLOUR = "#7E6BC4"
 # By a header's letters alone, in lower case.
 _HEADERS = {
@@ -88,19 +90,27 @@ def score(
     The table has `text`, either `review_id` or `user` and `item`, and maybe `predicted_rating`.
     The sentences of `checked` texts are checked, which is the slow part.
     """
+    if checked < 0:
+        raise InputError(f"`checked` must be at least 0, not {checked}.")
     if bertscore:
         model_folder()
     name = name or ("texts" if isinstance(table, pd.DataFrame) else Path(table).name)
     imported = import_output(dataset, read_table(table), name, true_ratings)
-    return score_import(dataset, imported, bertscore, checked, progress)
+    scored = _scores(dataset, imported, bertscore, checked, progress)
+    (entry := _EFFORTS.entry(dataset, imported.entry)).delete()
+    entry.fill(lambda: {"effort.json": [bertscore, checked]})
+    return scored
 
 
-def score_import(
-    dataset: Dataset,
-    imported: Imported,
-    bertscore: bool = False,
-    checked: int = StudySettings.checked,
-    progress: Progress = silent,
+def score_import(dataset: Dataset, imported: Imported) -> ImportScores:
+    """As `score` last gave them. If it never did, only the measures of words, which are quick."""
+    entry = _EFFORTS.entry(dataset, imported.entry)
+    bertscore, checked = entry.read("effort.json") if entry.exists else (False, 0)
+    return _scores(dataset, imported, bertscore, checked, silent)
+
+
+def _scores(
+    dataset: Dataset, imported: Imported, bertscore: bool, checked: int, progress: Progress
 ) -> ImportScores:
     table, rows, scorer = imported.table, scored_rows(dataset), Scorer()
     rows = rows[rows["review_id"].isin(table.index)]

@@ -32,7 +32,11 @@ from .tasks import Measuring, Rating, Reading, Task, Training, is_done
 
 # What the first start runs on the demo shop.
 FIRST_STUDY = StudySettings(
-    models=(NETWORKS[0], DEFAULT_MODEL), without_helpful=False, budget_seconds=270, checked=40
+    models=(NETWORKS[0], DEFAULT_MODEL),
+    without_helpful=False,
+    budget_seconds=230,
+    trainings=1,
+    checked=60,
 )
 # A budget may be passed by this factor.
 TOLERANCE = 1.2
@@ -53,6 +57,8 @@ class Scope:
     rows: int
     checked: int
     has_rating_test: bool
+    # What even the slowest generator writes for.
+    least_rows: int = _LEAST_ROWS
 
 
 # The tasks for one generator or for the yardsticks, with the seconds that each has yet to take.
@@ -98,17 +104,20 @@ class Planner:
         # With whether it learns the helpful ratio. Twins come last, and are dropped first.
         self.trained = [(info, True) for info in infos if info.needs_training]
         self.trained += [(info, False) for info in infos if has_twins and info.network]
+        checked = settings.checked
         self.scopes = [
             Scope(
-                min(self.rows, rows),
-                min(settings.checked, max(settings.checked // fraction, _LEAST_ROWS)),
-                rates and self.rows >= MIN_PAIRS,
+                min(self.rows, scope.rows),
+                min(checked, scope.checked),
+                scope.has_rating_test and self.rows >= MIN_PAIRS,
+                scope.least_rows,
             )
-            for rows, fraction, rates in (
-                (self.rows, 1, True),
-                (2000, 2, True),
-                (500, 4, False),
-                (100, settings.checked, False),
+            for scope in (
+                Scope(self.rows, checked, True),
+                Scope(2000, max(checked // 2, _LEAST_ROWS), True),
+                Scope(500, max(checked // 4, _LEAST_ROWS), False),
+                Scope(100, _LEAST_ROWS, False),
+                Scope(50, 0, False, least_rows=2),
             )
         ]
         self._seconds: dict[str, float] = {}
@@ -177,7 +186,7 @@ class Planner:
             checked = effort.checked * (source == ITEM_NN)
             yield Measuring(Copier(source, seed), replace(effort, checked=checked))
         yield Measuring(Constant(), effort)
-        rows = min(scope.rows, max(scope.checked, _LEAST_ROWS))
+        rows = min(scope.rows, max(scope.checked, scope.least_rows))
         yield Measuring(Untrained(seed=seed), replace(effort, rows=rows))
         for author in (People(), Author(CANNED)):
             yield from self._ratings(scope, [(author, None)], self.settings.seeds)
@@ -198,7 +207,7 @@ class Planner:
             seconds, effort = authors[0].seconds_per_text, self._effort(scope)
             if seconds > SLOW_SECONDS:
                 affordable = int(scope.checked * _WRITING / seconds / len(specs))
-                rows = max(affordable, scope.checked, _LEAST_ROWS)
+                rows = max(affordable, scope.checked, scope.least_rows)
                 effort = replace(effort, rows=min(scope.rows, rows))
             if source.role == "paper":
                 # No answer turns on their checks, so their trainings share one source's worth.

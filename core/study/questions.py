@@ -25,16 +25,18 @@ class Question:
         if answer == "not measured":
             return "Not measured"
         if answer == "no clear difference":
-            return f"We can't tell whether {subject} {self.yes}"
+            return f"It is unclear whether {subject} {self.yes}"
         return f"{subject[0].upper()}{subject[1:]} {self.yes if answer == 'yes' else self.no}"
 
 
 SCORECARD = {
     "true": Question(
         "Is it true?",
-        "Other reviews of the product must confirm its sentences more often than a customer's.",
-        "is confirmed more often than a real review",
-        "is confirmed less often than a real review",
+        "Real reviews of the product must confirm over 80% of generated sentences, since the rest "
+        "is made up. A quote is a customer's own word, so other reviews need only confirm it about "
+        "as often as any real review.",
+        "is confirmed often enough by real reviews",
+        "says too much that no real review confirms",
     ),
     "specific": Question(
         "Is it about this product?",

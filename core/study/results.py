@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..data.dataset import Dataset, per_dataset
 from ..errors import InputError
+from ..generators.registry import generators
 from ..storage.store import Entry, Step
 from .authors import protected
 from .questions import Verdict
@@ -63,6 +64,16 @@ class Study:
             f"Study {self.id[:4]} of {day} {time[:5]} UTC: size {self.settings['size']}, "
             f"{count or 'no'} trained model{'s' * (count != 1)}, seed {self.settings['seed']}"
         )
+
+    @property
+    def omissions(self) -> list[str]:
+        """What it left out, and the generators that it was not asked about."""
+        others = [
+            f"“{one.label}”"
+            for name, one in generators().items()
+            if name not in self.settings["models"]
+        ]
+        return [*self.left_out, *[f"It was not asked to test {', '.join(others)}."] * bool(others)]
 
     def protocol_scores(self, protocol: str) -> pd.DataFrame:
         return self.scores[self.scores["protocol"] == protocol]

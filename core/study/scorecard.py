@@ -11,13 +11,15 @@ from .verdicts import UNMEASURED
 
 # The questions' `how` puts these in words.
 HURDLES = {
-    "true": [Hurdle("backed", HUMAN.name)],
+    "true": [Hurdle("backed", threshold=0.8)],
     "specific": [Hurdle("specific", threshold=0.05)],
     "new": [Hurdle("copied", threshold=0.2)],
     "stars": [Hurdle("tone", threshold=0.1)],
     "easy": [Hurdle("reading_ease", HUMAN.name, slack=10), Hurdle("loops", HUMAN.name, slack=0.1)],
     "foresees": [Hurdle("foresight_gain")],
 }
+# An unconfirmed generated sentence is made up. An unconfirmed quote is still a customer's opinion.
+QUOTES_HURDLES = HURDLES | {"true": [Hurdle("backed", HUMAN.name, slack=0.1)]}
 # By source, and then by question.
 Scorecard = dict[str, dict[str, Verdict]]
 
@@ -31,11 +33,12 @@ def scorecard(scorer: Scorer, trained_once: Collection[str] = ()) -> Scorecard:
 
 
 def _cell(scorer: Scorer, source: str, asks: str, trained_once: bool) -> Verdict:
-    outcome, first = contest(scorer, [source], HURDLES[asks]), HURDLES[asks][0]
+    hurdles = (QUOTES_HURDLES if scorer.sources[source].only_quotes else HURDLES)[asks]
+    outcome, first = contest(scorer, [source], hurdles), hurdles[0]
     sentences = [UNMEASURED]
     if outcome.leader:
         sentences = [f"{QUESTIONS[asks].finding('it', outcome.answer)}."]
-        for hurdle in HURDLES[asks]:
+        for hurdle in hurdles:
             rival = (
                 hurdle.rival and f"; real reviews {figure(scorer, hurdle.rival, hurdle, source)}"
             )

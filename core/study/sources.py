@@ -81,7 +81,7 @@ def source_of(variant: Variant) -> Source:
     role: Role = "shown" if decoding == shown_decoding(info.name) else "paper"
     return Source(
         variant.name,
-        variant.label,
+        variant.label + ", likeliest" * (decoding == "greedy" and len(info.decodings) > 1),
         info.colour,
         " ".join(meanings),
         role if variant.helpful else "twin",
