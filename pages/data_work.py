@@ -36,7 +36,7 @@ def start(
     started.future = pool.submit(work, started.report)
     pool.shutdown(wait=False)
     _unclaimed().append(started)
-    st.rerun()
+    finish_any()
 
 
 def finish_any() -> None:
