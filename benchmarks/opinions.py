@@ -3,6 +3,7 @@
 python benchmarks/opinions.py labels SHARED home.test book.test [--adapter FILE]
 python benchmarks/opinions.py demo
 python benchmarks/opinions.py hotels SHARED NAME      # NAME: the prepared hotels.csv.gz
+python benchmarks/opinions.py counts                  # needs data sets named hotels, games, books
 python benchmarks/opinions.py speed SHARED
 """
 
@@ -16,13 +17,14 @@ import torch
 
 from whyrec.core.data.demo import sentence_truth
 from whyrec.core.data.library import load_dataset
-from whyrec.core.opinions.counts import topic_counts
+from whyrec.core.opinions.counts import TopicCount, topic_counts
 from whyrec.core.opinions.inference import tag
 from whyrec.core.opinions.merging import topic_keys
 from whyrec.core.opinions.models import ADAPTER, encoder_folder
 from whyrec.core.opinions.reader import read_texts
 from whyrec.core.opinions.spans import decode
 from whyrec.core.opinions.stored import stored_opinions
+from whyrec.core.opinions.topics import topics_of
 from whyrec.core.text import sentences
 
 SUB_RATINGS = {
@@ -93,6 +95,25 @@ def hotels(shared, name):
         shares = counts["share"][counts["topic"] == topic]
         pearson, spearman = (shares.corr(means[column], how) for how in ("pearson", "spearman"))
         print(f"{topic} and {column}: r {pearson:.2f}, rho {spearman:.2f}, {len(shares)} hotels")
+
+
+@main.command()
+def counts():
+    """Against opinion_counts.csv: model-labelled from whole reviews, before seeing the reader's."""
+    expected = pd.read_csv(Path(__file__).with_name("opinion_counts.csv"), dtype={"item": str})
+    rows = []
+    for name, item, topic in expected[["data", "item", "topic"]].itertuples(index=False):
+        dataset = load_dataset(name)
+        (own_name,) = topics_of(dataset, item, [topic])
+        found = (count for count in topic_counts(dataset, item) if count.topic == own_name)
+        rows.append(vars(next(found, TopicCount(topic, 0, 0, 0))))
+    columns = ["judges", "praise", "complaints"]
+    found = pd.DataFrame(rows)[columns]
+    print(expected.join(found, rsuffix=" found").to_string(index=False))
+    gaps = (found - expected[columns]).abs()
+    print("Within 15%:", (gaps <= 0.15 * expected[columns]).sum().to_dict())
+    print("Within two reviewers:", (gaps <= 2).sum().to_dict())
+    print("Total, as a share:", (found.sum() / expected[columns].sum()).round(2).to_dict())
 
 
 @main.command()

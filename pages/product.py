@@ -54,12 +54,23 @@ def show() -> None:
     with words:
         for one, title, count in zip(items, titles, table[topic], strict=True):
             show_topic(dataset, one, count, title if len(items) > 1 else "")
-    for one, title, count in zip(items, titles, table[topic], strict=True):
-        if figure := product.change_over_time(dataset, one, count.topic):
-            st.subheader("Over time")
-            st.text(f"{title}: reviewers who judge the {count.topic}")
-            st.plotly_chart(figure, key=f"time-{one}", config=_CHART)
+    show_changes(dataset, items, table[topic])
     offer_reading(dataset)
+
+
+def show_changes(dataset: Dataset, items: list[str], counts: list[TopicCount]) -> None:
+    figures = [
+        product.change_over_time(dataset, item, count.topic)
+        for item, count in zip(items, counts, strict=True)
+    ]
+    if not any(figures):
+        return
+    st.subheader("Over time")
+    columns = st.columns(len(items), gap="medium")
+    for column, item, count, figure in zip(columns, items, counts, figures, strict=True):
+        if figure:
+            column.text(f"Reviewers who judge the {count.topic} of {dataset.titles[item]}")
+            column.plotly_chart(figure, key=f"time-{item}", config=_CHART)
 
 
 def offer_reading(dataset: Dataset) -> None:

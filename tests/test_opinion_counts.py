@@ -104,7 +104,7 @@ def test_marked_sentences_are_escaped_and_come_a_few_at_a_time(inns):
 
 def test_change_over_time_counts_reviewers_by_period(inns, monkeypatch):
     monkeypatch.setattr(product, "JUDGES_PER_PERIOD", 1)
-    praise, complaints = product.change_over_time(inns, "inn", "staff").data
+    complaints, praise = product.change_over_time(inns, "inn", "staff").data
     assert list(praise.x) == ["2010", "2011", "2012", "2013", "2014"]
     assert (list(praise.y), list(complaints.y)) == ([1, 1, 0, 1, 0], [0, 0, -1, 0, -1])
     assert product.change_over_time(inns, "inn", "sauna") is None

@@ -54,9 +54,14 @@ def decode(sentence: str, chances: Chances) -> list[Marked]:
     sides = [chances.side[opinion.words].mean(axis=0) for opinion in opinions]
     is_aspect &= [sentence[slice(*word)].lower() not in _BETWEEN_ASPECTS for word in chances.words]
     found, left_over = [], set(range(len(opinions)))
-    for aspect in _runs(chances.words, chances.aspect, is_aspect):
-        fits = [one.chance * chances.pairs[aspect.words, one.words].mean() for one in opinions]
-        chosen = [n for n, fit in enumerate(fits) if fit >= min(max(fits), SECOND_OPINION_CHANCE)]
+    aspects = _runs(chances.words, chances.aspect, is_aspect)
+    table = np.array(
+        [[o.chance * chances.pairs[a.words, o.words].mean() for o in opinions] for a in aspects]
+    )
+    for aspect, fits in zip(aspects, table, strict=True):
+        # An aspect takes its best opinion, and any other that fits no other aspect better.
+        is_second = (fits >= SECOND_OPINION_CHANCE) & (fits == table.max(axis=0))
+        chosen = np.flatnonzero((fits == fits.max()) | is_second).tolist()
         # An aspect's own side is that of its opinions together, so it helps only with a lone one.
         own_side = chances.side[aspect.words].mean(axis=0)
         for n in chosen:

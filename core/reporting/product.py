@@ -18,7 +18,7 @@ from ..opinions.topics import topics_of
 from .cards import TEMPLATES
 
 CHARTED_TOPICS = 12
-SIDES = {1: ("Praise", "#0072B2"), -1: ("Complaints", "#D55E00")}
+SIDES = {-1: ("Complaints", "#D55E00"), 1: ("Praise", "#0072B2")}
 FIRST_GLIMPSE = 16
 MOST_PERIODS, JUDGES_PER_PERIOD = 16, 4
 
