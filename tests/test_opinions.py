@@ -47,7 +47,7 @@ def test_a_wish_an_expectation_or_another_thing_is_not_praise(text):
 
 
 def test_a_long_review_is_read_to_its_end_even_with_no_full_stop():
-    rambling = "then we walked to the station and " * (WINDOW_TOKENS // 3)
+    rambling = "then we walked to the station and " * (WINDOW_TOKENS // 7 + 1)
     assert ("terrace", 1) in sides(rambling + "the terrace was lovely")
 
 

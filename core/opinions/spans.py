@@ -8,12 +8,13 @@ import numpy as np
 Span = tuple[int, int]
 
 # Tuned on reviews of a kind that was left out of training.
-SPAN_CHANCE = 0.15
+SPAN_CHANCE = 0.08
 # Complaints are a fifth of the labels, and so get lower chances.
-LEAST_CONFIDENCE = {1: 0.32, -1: 0.2}
+LEAST_CONFIDENCE = {1: 0.3, -1: 0.1}
 WHOLE_PRODUCT_CHANCE = 0.55
 SECOND_OPINION_CHANCE = 0.6
-NEUTRAL_CHANCE = 0.6
+# An opinion whose side is less sure than this is taken for neutral, and left out.
+SIDE_CHANCE = {1: 0.7, -1: 0.62}
 # The labels have "fit and finish" as one aspect, but it is two topics.
 _BETWEEN_ASPECTS = {"and", "or", *'&/+,;:()"“”'}
 
@@ -77,8 +78,7 @@ def decode(sentence: str, chances: Chances) -> list[Marked]:
 
 
 def _side(chances: np.ndarray) -> int:
-    complaint, neutral, praise = chances
-    return 0 if neutral > NEUTRAL_CHANCE else 1 if praise > complaint else -1
+    return next((side for side, least in SIDE_CHANCE.items() if chances[side + 1] >= least), 0)
 
 
 def _runs(words: Sequence[Span], tags: np.ndarray, allowed: np.ndarray) -> list[_Run]:

@@ -1,7 +1,7 @@
 """What the reader made of each sentence, kept so that none is read twice.
 
 Sentences are asked for by product, by reader and in bulk, by several processes at once, so they
-are rows of one SQLite file for each data set. It holds digests and spans, and no review text.
+are rows of one SQLite file for each data set.
 """
 
 import hashlib
@@ -23,7 +23,7 @@ from .reader import Opinion, mark, read_texts
 from .spans import Marked
 
 # Raise its version with each new adapter, and with each change to `decode`.
-MARKS = Step("marks", 2)
+MARKS = Step("marks", 3)
 _WAIT_SECONDS = 120
 _SELECT = "SELECT key, value FROM results WHERE key IN (SELECT value FROM json_each(?))"
 
