@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from page_runs import opened, written
-from planted import planted_dataset
+from planted import planted_dataset, planted_reviews
 
 import whyrec
 from whyrec.core.cli import main
@@ -40,7 +40,7 @@ def installed(tmp_path, monkeypatch, empty_home):
     (metadata / "entry_points.txt").write_text("\n".join(["[whyrec.generators]", *points]))
     monkeypatch.syspath_prepend(tmp_path)
     generators.cache_clear()
-    yield planted_dataset()
+    yield whyrec.prepare(planted_reviews().head(72), "planted")
     generators.cache_clear()
 
 
@@ -51,7 +51,7 @@ def run(command):
 def test_the_manuals_plug_in_is_in_every_command_page_and_study(installed):
     told = json.loads(run("explain planted --user u0 --item i1 --model echo").stdout)
     assert told["text"] == f"I like {installed.titles['i1']}."
-    listed = json.loads(run("recommend planted --rate i0=5 --model echo --top 1").stdout)
+    listed = json.loads(run("recommend planted --user new --model echo --top 1").stdout)
     assert listed["recommendations"][0]["text"].startswith("I like")
     assert written(opened("try_it", model="echo"))[0].startswith("I like")
     study = json.loads(run("study planted --models echo --seeds 1 --workers 1").stdout)

@@ -101,6 +101,7 @@ def test_read_only_offers_nothing_that_changes_anything(empty_home, monkeypatch)
         assert {one.label for one in app.button} <= {
             "Another one",
             "Compare",
+            "More",
             "Describe a new reader",
         }
         assert not app.get("file_uploader") and not app.text_input

@@ -73,7 +73,7 @@ def test_its_import_gets_the_same_scores(expected, empty_home):
     before = by_name(expected["import"])["value"].droplevel("source")
     now = by_name(command("score", "shop", empty_home / "peer.csv")["scores"])["value"]
     # The check is another one now.
-    same = before.drop("backed").index
+    same = before.drop("backed", level="metric").index
     assert now.droplevel("source")[same].tolist() == pytest.approx(
         before[same].tolist(), nan_ok=True
     )

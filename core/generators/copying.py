@@ -1,22 +1,10 @@
 """Keeps a generator from passing off a customer's words as its own."""
 
-from collections.abc import Iterable
-
 from ..data.dataset import Dataset, per_dataset
 from ..data.lookup import Quote, values_by
 from ..text import ngrams, sentences, word_tokens
 
-COPIED_WORDS = 12
 LEAST_WORDS, RUN_WORDS = 5, 8
-
-
-def long_runs(texts: Iterable[str]) -> set[tuple[str, ...]]:
-    """Every run of 12 words in the texts, whatever its capitals and punctuation."""
-    return {
-        run
-        for text in texts
-        for run in ngrams([t for t in word_tokens(text) if t[0].isalnum()], COPIED_WORDS)
-    }
 
 
 def copied_from(dataset: Dataset, column: str, name: str, sentence: str) -> Quote | None:
