@@ -166,5 +166,5 @@ def test_an_answer_about_one_training_says_so_and_what_is_missing_is_not_measure
 
 if __name__ == "__main__":
     for asks in [*HURDLES, "helpful"]:
-        shares = [false_answers(asks, rows, 400, k) / 400 for rows in (50, 1800) for k in (2, 3)]
+        shares = [false_answers(asks, rows, 200, k) / 200 for rows in (50, 1800) for k in (2, 3)]
         print(f"{asks:18}", *(f"{share:6.1%}" for share in shares), flush=True)

@@ -47,11 +47,11 @@ def run_study(
         run_tasks(perform, held_out, tasks, seconds, workers, scheduler, report)
 
     plan = plan_study(held_out, settings, workers)
-    if settings.budget_seconds is not None:
+    if settings.budget_seconds is not None and (plan.left_out or plan.seconds(workers)):
         plan = _spend(held_out, settings, workers, run, started_at, progress)
     plan.left_out += broken
     if plan.seconds(workers) or not (settings.budget_seconds or _entry(held_out, plan).exists):
-        run([timed for part in plan.parts for timed in part], progress)
+        run(plan.work, progress)
     progress(Update("Working out the intervals and verdicts", 1.0))
     entry = _entry(held_out, plan).fill(lambda: gather(held_out, settings, plan))
     entry.touch()
@@ -108,8 +108,10 @@ def _spend(
             run(pending, lambda update: report(update, may_stop))
         return Plan([part]).seconds(workers)
 
-    expected += do([t for part in Planner(dataset, settings).smallest().parts for t in part], False)
+    smallest, *larger = Planner(dataset, settings).first_steps(budget, workers)
+    expected += do(smallest.work, may_stop=False)
     with suppress(_OutOfTime):
+        expected += sum(do(plan.work) for plan in larger)
         while True:
             # Loading takes much of a short part, so its pace is trusted only so far.
             pace = max(0.3, elapsed() / expected) if expected else 1

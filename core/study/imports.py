@@ -164,6 +164,7 @@ def _with_ids(dataset: Dataset, table: pd.DataFrame) -> pd.DataFrame:
             "The file needs the column text, and either review_id or both user and item. "
             f"It has: {', '.join(table.columns)}."
         )
+    found[keys] = found[keys].apply(lambda ids: ids.str.strip())
     known = dataset.test[["review_id", "user", "item"]].drop_duplicates(keys)
     matched = found[keys].merge(known.assign(id=known["review_id"]), how="left", on=keys)["id"]
     problem = f"are not `test` reviews of {dataset.name}"

@@ -44,7 +44,7 @@ TOLERANCE = 1.2
 SLOW_SECONDS = 0.1
 # Rough seconds of one core: to load the models; for a task's files; for a pair in one fit of
 # DeepCoNN; and what a slow generator may spend on writing, for each checked text.
-_STARTING, _FILES, _FITTING, _WRITING = 15, 0.3, 0.003, 1.5
+_STARTING, _FILES, _FITTING, _WRITING = 15, 0.3, 0.003, 0.6
 _SIZE_FACTORS = {"quick": 1, "standard": 2, "paper": 6}
 _ITEMS_AT_ONCE = 20
 _LEAST_ROWS = MIN_ROWS + 2
@@ -71,14 +71,17 @@ class Plan:
     left_out: list[str] = field(default_factory=list)
 
     @property
+    def work(self) -> Part:
+        return [timed for part in self.parts for timed in part]
+
+    @property
     def tasks(self) -> list[Task]:
-        return [task for part in self.parts for task, _ in part]
+        return [task for task, _ in self.work]
 
     def seconds(self, workers: int) -> float:
         """Cached steps are free."""
-        each = [sum(seconds for _, seconds in part) for part in self.parts]
-        longest = max(seconds for part in self.parts for _, seconds in part)
-        return _STARTING + max(sum(each) / workers, longest) if longest else 0.0
+        each = [seconds for _, seconds in self.work]
+        return _STARTING + max(sum(each) / workers, *each) if any(each) else 0.0
 
 
 def plan_study(dataset: Dataset, settings: StudySettings, workers: int) -> Plan:
@@ -129,8 +132,15 @@ class Planner:
     def smallest(self) -> Plan:
         return self._plan(self.scopes[-1], 1, [] if self.ready else self.trained[:1])
 
+    def first_steps(self, budget: float, workers: int) -> list[Plan]:
+        """Small studies that show the pace, and are the result if time runs out on a larger one."""
+        share = self._plan(self.scopes[2], 1, [])
+        is_tight = self.whole().seconds(workers) > budget / 2
+        is_worthwhile = is_tight and self.ready and share.seconds(workers) < budget / 3
+        return [self.smallest(), *[share] * bool(is_worthwhile)]
+
     def within(self, budget: float, workers: int) -> Plan:
-        """Gives up models, then checked texts, then trainings, and last the rating test.
+        """Gives up models, then half the checks, then trainings, and last thoroughness.
 
         A generator that needs no training always stays.
         """
@@ -146,7 +156,12 @@ class Planner:
                     chosen.append((info, helpful))
             if chosen:
                 return self._plan(scope, trainings, chosen)
-        plans = (self._plan(scope, 1, []) for scope in self.scopes if self.ready)
+        plans = (
+            self._plan(replace(scope, has_rating_test=rates), 1, [])
+            for scope in self.scopes
+            for rates in (scope.has_rating_test, False)
+            if self.ready
+        )
         return next((plan for plan in plans if plan.seconds(workers) <= budget), self.smallest())
 
     def _plan(self, scope: Scope, trainings: int, chosen: list[tuple[GeneratorInfo, bool]]) -> Plan:
