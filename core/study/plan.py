@@ -36,7 +36,7 @@ FIRST_STUDY = StudySettings(
     without_helpful=False,
     budget_seconds=230,
     trainings=1,
-    checked=60,
+    checked=40,
 )
 # A budget may be passed by this factor.
 TOLERANCE = 1.2
@@ -202,7 +202,7 @@ class Planner:
             yield Measuring(Copier(source, seed), replace(effort, checked=checked))
         yield Measuring(Constant(), effort)
         rows = min(scope.rows, max(scope.checked, scope.least_rows))
-        yield Measuring(Untrained(seed=seed), replace(effort, rows=rows))
+        yield Measuring(Untrained(seed=seed), replace(effort, rows=rows, read=0))
         for author in (People(), Author(CANNED)):
             yield from self._ratings(scope, [(author, None)], self.settings.seeds)
         for author in (Author(MEAN), Author(PREDICTOR)):
@@ -225,8 +225,10 @@ class Planner:
                 rows = max(affordable, scope.checked, scope.least_rows)
                 effort = replace(effort, rows=min(scope.rows, rows))
             if source.role == "paper":
-                # No answer turns on their checks, so their trainings share one source's worth.
-                effort = replace(effort, checked=-(-scope.checked // len(specs)))
+                # No answer turns on their checks.
+                effort = replace(
+                    effort, checked=min(scope.checked, max(scope.checked // 3, _LEAST_ROWS))
+                )
             if source.role == "twin":
                 effort = Effort(effort.rows)
             trainings = list(zip(authors, specs, strict=True))
