@@ -46,10 +46,11 @@ def show() -> None:
             st.dataframe(rated, hide_index=True)
     if not history:
         st.caption("Nothing is known of this reader yet, so these are what most people like.")
-    if not parts.has_downloads(generator_info(model).downloads):
+    run = choices.pick_run(dataset, model)
+    if not (run or parts.has_downloads(generator_info(model).downloads)):
         return
 
-    run, listed = choices.pick_run(dataset, model), shortlist(dataset, user, ratings, among=among)
+    listed = shortlist(dataset, user, ratings, among=among)
     if listed.note:
         st.info(listed.note)
     found, cards = Recommendations(note=listed.note), st.container(gap="xsmall")

@@ -42,8 +42,9 @@ def show() -> None:
     else:
         written, real = st.columns([3, 2], gap="medium")
         with written, parts.shown_errors():
-            if parts.has_downloads(generator_info(model).downloads):
-                _Text(dataset, model, choices.pick_run(dataset, model), asked).finish()
+            run = choices.pick_run(dataset, model)
+            if run or parts.has_downloads(generator_info(model).downloads):
+                _Text(dataset, model, run, asked).finish()
     real.html(review_cards(dataset, item, rating, user))
     st.caption("Highlighted words are new. Click a sentence or a count for the reviews behind it.")
 

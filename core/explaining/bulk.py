@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset
+from ..data.lookup import evidence_rows
 from ..errors import InputError
 from ..generators.loading import Model, load_model
 from ..generators.registry import DEFAULT_MODEL
@@ -20,6 +21,8 @@ from .selection import LEAST_STARS, Reader, because, candidates, top_items, why_
 PAIRS_IN_A_TASK, PAIRS_AT_ONCE = 1000, 10_000
 # For fewer rows, starting other processes takes longer than it saves.
 LEAST_PAIRS_SHARED = 20_000
+# Roughly, for one that has not been read yet.
+SECONDS_A_REVIEW = 0.02
 
 
 def recommend_all(
@@ -57,7 +60,9 @@ def recommend_all(
         progress(replace(update, message="Writing reasons", fraction=0.1 + 0.9 * update.fraction))
 
     if workers or scheduler or (isinstance(model, str) and len(pairs) >= LEAST_PAIRS_SHARED):
-        tables = run_tasks(explain, dataset, tasks, None, workers, scheduler, report)
+        reviews = evidence_rows(dataset, "item")
+        seconds = [SECONDS_A_REVIEW * sum(len(reviews[i]) for i in set(t["item"])) for t in tasks]
+        tables = run_tasks(explain, dataset, tasks, seconds, workers, scheduler, report)
     else:
         tables = []
         for task in tasks:

@@ -50,6 +50,11 @@ class Run:
         """NaN for a generator that was prepared and not fitted."""
         return min((epoch["validate_loss"] for epoch in self.epochs), default=math.nan)
 
+    @property
+    def validation_method(self) -> int:
+        """A learner raises it when its losses no longer compare with its earlier ones."""
+        return self.epochs[0].get("validation_method", 1) if self.epochs else 1
+
     def learned_from(self, dataset: Dataset) -> str:
         """Says which reviews it learned from, if others have been added since."""
         for earlier in dataset.summary.get("extends", ()):
@@ -100,7 +105,7 @@ def run_entry(dataset: Dataset, run_id: str) -> Entry:
 def best_run(dataset: Dataset, model: str) -> Run:
     """The model's best run on `validate`, among those with all the data set's attributes.
 
-    Losses on different reviews do not compare, so runs on the latest reviews come first.
+    Losses compare only on the same reviews and by the same method, so the latest come first.
     """
     complete = [
         run
@@ -113,6 +118,7 @@ def best_run(dataset: Dataset, model: str) -> Run:
         complete,
         key=lambda run: (
             dataset.lineage.index(run.entry.dataset_key),
+            -run.validation_method,
             run.validate_loss if run.epochs else 0,
         ),
     )

@@ -43,7 +43,7 @@ def _info(architecture: Any, unit: Unit) -> GeneratorInfo:
         lambda dataset, run: _family(network).load(dataset, run),
         partial(_family, network),
         needs_training=True,
-        seconds_per_text={"greedy": 0.003 * cost, "sample": 0.003 * cost, "best": 0.3 * cost},
+        seconds_per_text={"greedy": 0.003 * cost, "sample": 0.003 * cost, "best": 1.0 * cost},
         uses_check=True,
         network=network,
     )
