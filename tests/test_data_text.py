@@ -80,6 +80,10 @@ def test_cleaning_twice_changes_nothing_more(pieces):
         "Calle del Prado, 7",
         "ул. Ленина, д. 5, кв. 12",
         "PO Box 77",
+        "1-800-EXAMPLE",
+        "RSSMRA85T10A562S",
+        "de89370400440532013000",
+        "4155552671",
         "9 Elm Close, Leeds LS1 4AB",
     ],
 )

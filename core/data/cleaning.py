@@ -18,6 +18,8 @@ _MARKUP = (
     (r"\[\[VIDEOID:\w*\]\]", ""),
     (r'\\{2,}"', '"'),  # as Amazon's TSV files write a quotation mark
 )
+_MARKUP_START = r"[<\[\\]|'\);"
+_BREAK = r"[\n\r\x0b\x0c\u0085\u2028\u2029]|_x000D_"
 _REORDERING = r"\u202a-\u202e\u2066-\u2069"  # They make a terminal show text in another order.
 _INVISIBLE = rf"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff{_REORDERING}]"
 _CONTROL = rf"[\p{{Cc}}\u2028\u2029{_REORDERING}]"
@@ -29,7 +31,7 @@ def plain_text(texts: pl.Series) -> pl.Series:
     """No entities, tags or control characters; single spaces; a line break for a paragraph."""
     texts = change_where(texts, _MISREAD, _decoded_again)
     texts = change_where(texts, _ENTITY, _without_entities)
-    texts = change_where(texts, r"[^ -~]|[<\[\\]|_x000D_|'\);", _without_markup)
+    texts = change_where(texts, rf"[^ -~]|{_MARKUP_START}|_x000D_", _without_markup)
     return texts.str.replace_all("  +", " ").str.strip_chars()
 
 
@@ -70,8 +72,13 @@ def _without_entities(texts: pl.Series) -> pl.Series:
 
 def _without_markup(texts: pl.Series) -> pl.Series:
     texts = texts.str.replace_all(_INVISIBLE, "")
-    for pattern, replacement in _MARKUP:
-        texts = texts.str.replace_all(pattern, replacement)
-    texts = texts.str.replace_all(r"\s*(?:[\n\r\x0b\x0c\u0085\u2028\u2029]|_x000D_)\s*", "\n")
+    texts = change_where(texts, _MARKUP_START, _without_tags)
+    texts = change_where(texts, _BREAK, lambda s: s.str.replace_all(rf"\s*(?:{_BREAK})\s*", "\n"))
     texts = texts.str.replace_all(r"[^\S\n ]", " ")
     return change_where(texts, r"[^\x00-\u02ff\u2010-\u2122]", lambda s: s.str.normalize("NFC"))
+
+
+def _without_tags(texts: pl.Series) -> pl.Series:
+    for pattern, replacement in _MARKUP:
+        texts = texts.str.replace_all(pattern, replacement)
+    return texts

@@ -1,6 +1,7 @@
 """The second pass: write the chosen reviews as Parquet, with a key made from their content."""
 
 import hashlib
+import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -160,7 +161,8 @@ def write_reviews(
             writer.write_table(batch.to_arrow())
             # Without dates, reviews have the key that they had before dates were read.
             keyed = batch if has_dates else batch.drop("date")
-            digest.update(keyed.write_csv(include_header=False, float_precision=6).encode())
+            keyed.write_csv(lines := io.BytesIO(), include_header=False, float_precision=6)
+            digest.update(lines.getbuffer())
             sample += batch["text"].gather_every(count // _TEXTS_SAMPLED + 1).to_list()
             users.append(batch["user"].hash())
             items.append(batch["item"].hash())

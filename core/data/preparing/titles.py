@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from ...errors import InputError
@@ -34,7 +35,7 @@ class TitleTable:
 
         The file may know a product by its id or, as Shopify's does, by the handle in `title`.
         """
-        known = pl.concat([titles["item"], titles["title"]]).unique().implode()
+        known = np.unique(pl.concat([titles["item"], titles["title"]]).hash())
         name_header = self._name_header()
         id_headers = self._id_headers(known, item_headers, name_header)
         matches = self._matches(known, id_headers, name_header)
@@ -62,7 +63,7 @@ class TitleTable:
             'Choose it under "Product\'s name in the titles".',
         )
 
-    def _id_headers(self, known: pl.Series, item_headers: Sequence[str], name: str) -> list[str]:
+    def _id_headers(self, known: np.ndarray, item_headers: Sequence[str], name: str) -> list[str]:
         """The likeliest first. A huge file's first rows may hold no reviewed product."""
         if header := self.chosen.get("item"):
             return [named_header(header, self.table.columns)]
@@ -74,12 +75,12 @@ class TitleTable:
             filled = cells.filter(cells != "")
             # A count or a price is no id, though it may equal one.
             if not filled.str.contains(r"^\d{1,4}(\.\d+)?$").all() or filled.is_unique().all():
-                matching[cells.name] = _ids(filled).unique().is_in(known).sum()
+                matching[cells.name] = _are_known(_ids(filled).unique(), known).sum()
         by_values = sorted((h for h in matching if matching[h]), key=lambda h: -matching[h])
         return list(dict.fromkeys([*named[:4], *by_values]))[:_MOST_COLUMNS_TRIED]
 
     def _matches(
-        self, known: pl.Series, id_headers: list[str], name_header: str
+        self, known: np.ndarray, id_headers: list[str], name_header: str
     ) -> dict[str, pl.DataFrame]:
         """For each possible id column, the first `name` of each known `id`."""
         empty = pl.DataFrame(schema={"id": pl.String, "name": pl.String})
@@ -94,7 +95,7 @@ class TitleTable:
                 last = batch.tail(1)
             for header, found in parts.items():
                 rows = pl.DataFrame({"id": _ids(batch[header]), "name": batch[name_header]})
-                found.append(rows.filter(pl.col("id").is_in(known)))
+                found.append(rows.filter(_are_known(rows["id"], known)))
         joined = {header: pl.concat(found) for header, found in parts.items()}
         return {
             header: rows.with_columns(name=plain_text(rows["name"]))
@@ -107,6 +108,12 @@ class TitleTable:
 def titles_note(titles: pl.DataFrame) -> list[str]:
     untitled = (titles["item"] == titles["title"]).sum()
     return [f"{untitled:,} of {len(titles):,} products have no title."] if untitled else []
+
+
+def _are_known(ids: pl.Series, known: np.ndarray) -> np.ndarray:
+    """`known` has sorted hashes, because `is_in` would index them again for every batch."""
+    hashes = ids.hash().to_numpy()
+    return known[np.searchsorted(known, hashes).clip(max=len(known) - 1)] == hashes
 
 
 def _ids(cells: pl.Series) -> pl.Series:

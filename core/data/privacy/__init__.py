@@ -15,10 +15,11 @@ __all__ = ["REMOVED", "VERSION", "protected_name", "protected_names", "protected
 VERSION = 2
 
 # One quick test spares most texts from all the rules of a kind.
-_DIGIT = "[0-9０-９]"
 _KINDS_WITH_DIGITS = {
     "[0-9]": addresses.RULES,
-    f"{_DIGIT}[^a-z]{{0,3}}{_DIGIT}(?:[^a-z]{{0,3}}{_DIGIT}|[A-Z])": numbers.RULES,
+    "[0-9][^a-z]{0,3}[0-9](?:[^a-z]{0,3}[0-9]|[A-Z])": numbers.SHORT_RULES,
+    "[0-9][^a-z]{0,3}[0-9](?:(?:[^a-z]{0,3}[0-9]){4}|..-[A-Z])": numbers.LONG_RULES,
+    "[０-９]": numbers.LONG_RULES,
 }
 # A product's code or a file's name may be any run of digits, and is nobody's phone number.
 _NOT_A_CODE = r"[^A-Za-z0-9_./-]"

@@ -12,16 +12,17 @@ _NAME = r"(?:\p{Lu}\p{L}?\.|\p{Lu}[\p{L}'’\-]*)"
 _POSTCODE = (
     r"(?:[A-Z]{2},? \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)"
 )
-_FLAT = r"(?:,? (?i:apt|apartment|flat|unit|suite)\.? #?\d\w*|,? #\d+)"
+_FLAT = r"(?:\.?,? (?i:apt|apartment|flat|unit|suite)\.? #?\d\w*|,? #\d+)"
 _ENGLISH = (
     rf"(?<![\w$.]|\d,){_HOUSE},? (?:(?:\d+(?:st|nd|rd|th)|[\p{{L}}'’]+\.?) ){{1,3}}?"
-    rf"(?i:{_STREETS}|{_OTHER_STREETS})\b{_FLAT}?(?:,?(?: {_NAME}){{0,3}},? {_POSTCODE}\b)?"
+    rf"(?i:{_STREETS}|{_OTHER_STREETS})\b(?: [NS][EW]\b)?{_FLAT}?"
+    rf"(?:,?(?: {_NAME}){{0,3}},? {_POSTCODE}\b)?"
 )
 _HOME_CUE = regex.compile(
     r"(?ir)\b(?:(?:live[sd]?|living|home|house|me|us|deliver\w*|ship\w*|sen[dt]|mail\w*|moved|left)"
     r"(?: \w+){0,3} (?:at|to|on)|address(?: is| was|:)?) $"
 )
-_PLACE_CUE = regex.compile(r"(?ir)\b(?:at|to) $")
+_PLACE_CUE = regex.compile(r"(?ir)\b(?:at|to|by|from|on|is) $")
 _CAPITALISED = regex.compile(rf"\S+(?: (?:\d+\w\w|{_NAME}))+(?:$|,| (?i:apt|flat|unit|suite|#))")
 _COMMON_WORDS = regex.compile(
     r"(?i)\b(?:the|an?|of|on|in|up|down|from|by|to|and|my|our|min(?:ute)?s?|hours?|miles?|blocks?"
@@ -50,8 +51,12 @@ _ELSEWHERE = (
         rf"(?:n[º°.]+ ?|д\. ?|дом )?{_NUMBER}(?:, кв\. ?\d+)?{_TOWN}",
     ),
     Rule(
-        rf"[0-9](?: ?bis)?,? (?i:{_FRENCH}) ",
+        rf"[0-9][^0-9]{{1,6}}(?i:{_FRENCH}) ",
         rf"\b\d{{1,4}}(?: ?bis)?,? (?i:{_FRENCH}) {_PLACE}(?<!\.){_TOWN}",
+    ),
+    Rule(
+        r"[0-9][a-z]?, [0-9]{4,5} [A-ZÄÖÜ]",
+        rf"\b(?:Am|Im|Zum|Zur|(?:An|Auf|In) de[rm]) {_NAME} {_NUMBER}(?=, \d){_TOWN}",
     ),
     Rule(r"(?:[Bb]ox|BOX|Postfach) [0-9]", r"(?i:\bP\.? ?O\.? Box|\bPostfach) \d+"),
     Rule(

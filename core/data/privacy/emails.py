@@ -9,6 +9,7 @@ from .rules import Candidate, Rule, when
 _WORD = rf"[\w--[{UNSPACED}\p{{Hangul}}ー]]"
 _MAILBOX = rf"(?<![{_WORD}.%+\-])[{_WORD}.%+\-]{{1,64}}+"
 _LABEL = rf"[{_WORD}\-]+"
+_SPELLED = r"(?ai-f)(?<![\w.%+-])[\w.%+-]{1,64}+"
 _DOT = r"(?:\.| ?[(\[]dot[)\]] ?| dot | \. )"
 _ENDING = r"(?:com|net|org|edu|gov|info|[a-z]{2})"
 _PROVIDERS = "gmail|hotmail|yahoo|outlook|aol|icloud|gmx|proton"
@@ -22,18 +23,19 @@ _CUE = regex.compile(r"(?ir)\b(?:e?-?mail|write|contact|reach|message|address)\b
 def _is_address(candidate: Candidate) -> bool:
     """One sign is not enough: people look "at outlook.com" and buy "@ amazon.com"."""
     signs = sum(bool(sign.search(candidate.text)) for sign in _SIGNS)
-    return signs + bool(_CUE.search(candidate.before)) >= 2
+    is_cued = _CUE.search(candidate.before) or candidate.after.startswith(" is my ")
+    return signs + bool(is_cued) >= 2
 
 
 RULES = (
     Rule("[@＠]", rf"{_MAILBOX}[@＠]{_LABEL}(?:\.{_LABEL})*\.[\p{{L}}&&{_WORD}]{{2,}}"),
     Rule(
         r"[(\[][aA][tT][)\]]",
-        rf"(?i){_MAILBOX} ?[(\[]at[)\]] ?{_LABEL}(?:{_DOT}[a-z]{{2,}})+",
+        rf"{_SPELLED} ?[(\[]at[)\]] ?[\w-]+(?:{_DOT}[a-z]{{2,}})+",
     ),
     Rule(
         r"(?:@ ?| (?:at|AT) )[\w-]+(?:\.[a-zA-Z]{2,4}(?-u:\b)| ?[(\[]?(?:dot|DOT)[)\] ]| \. )",
-        rf"(?i){_MAILBOX}(?: at | ?@ ?){_LABEL}(?:{_DOT}{_ENDING}\b)+",
+        rf"{_SPELLED}(?: at | ?@ ?)[\w-]+(?:{_DOT}{_ENDING}\b)+",
         when(_is_address),
     ),
 )

@@ -7,7 +7,6 @@ import unicodedata
 from itertools import pairwise
 from math import gcd
 
-import phonenumbers
 import regex
 from stdnum import ean, get_cc_module, iban, isbn, luhn
 
@@ -66,7 +65,7 @@ _BARE_CUE = r"(?i:order|booking|tracking) "
 _PHONE_CUE = regex.compile(
     r"(?ir)(?:\b(?:call\w*|(?:tele)?phone|tel|fax|whats ?app|wechat|mobile|(?:my|his|her) cell"
     r"|cell:|dial|hotline|(?:text|ring|reach|contact) (?:me|us|them|him|her)|contact"
-    r"|(?:my|our) number|t[eé]l[eé]?(?:f|ph)\w*|tél|handy(?:nummer|:)|(?:meine|mijn) nummer"
+    r"|(?:my|our) number|t[eé]l[eé]?(?:f|ph)\w*|tél|handy(?:nummer|:)|(?:meine|mijn|mitt?) nummer"
     r"|(?:an)?ruf\w*|erreich\w*|appel\w*|joi(?:gn|nd)\w*|(?:mon|mi|meu|mio) n[uú]m[eé]ro|ll[aá]m\w*"
     r"|m[oó]vil|cel+ular\w*|lig(?:ue|ar)\w*|chiam\w*|bel|ring m[ie]g|\w*dzwo\w*|тел(?:ефон\w*)?"
     r"|\w*звон\w*|номер)\b"
@@ -89,7 +88,8 @@ _NOT_A_PHONE = regex.compile(
     rf"{_DATE}(?:[ \-]+(?:{_DATE}|\d\d?(?:\.\d\d)?))?"  # with another, or an hour
     r"|(?:(?:1\d|20)\d\d\D{0,3})++(?<=\D\d{4})"  # years
     r"|\d+\.\d+|\d{1,3}(?:[ .]\d{3})*[ .]000|\d{1,3}0{5,}"  # amounts
-    r"|\d\d?/\d\d? ?-.*|.{4,}\((?:19|20)\d\d|[01 ]+"  # a span of days, a citation, bits
+    r"|\d\d?/\d\d? ?-.*|.{4,}\((?:19|20)\d\d|(?:19|20)\d\d\. .*"  # a span of days, a citation
+    r"|[01 ]+|0\d\d(?:[ \-]0\d\d){2,}"  # bits, the gauges of strings
 )
 _AMERICAN = regex.compile(
     r"(?:1[\-. ]?)?(?:\([2-9]\d\d\)[\- ]?|[2-9]\d\d[\-. /])\d{3}[\-. ]\d{4}"
@@ -125,7 +125,7 @@ def _is_national_id(candidate: Candidate) -> bool:
 
 
 def _without_iban(candidate: Candidate) -> str:
-    """The match may run on into a word in capitals."""
+    """The match may run on into the next word."""
     text = candidate.text
     ends = [len(text), *(gap.start() for gap in regex.finditer(" ", text))]
     return next((REMOVED + text[end:] for end in ends if iban.is_valid(text[:end])), text)
@@ -173,10 +173,20 @@ def _is_personal(candidate: Candidate) -> bool:
 
 def _is_card(written: str, digits: str) -> bool:
     is_grouped = regex.fullmatch(r"[2-6]\d{3}(?:[\-. ]?\d{4,6}){2,3}(?:[\- ]?\d{3})?", written)
-    return bool(is_grouped) and len(digits) >= 14 and luhn.is_valid(digits)
+    # People mistype a card's number, and the rest of it is still theirs.
+    is_in_fours = regex.fullmatch(r"[3-6]\d{3}(?:[\- ]\d{4}){3}", written) and not _is_rising(
+        written
+    )
+    return bool(is_in_fours or (is_grouped and len(digits) >= 14 and luhn.is_valid(digits)))
+
+
+def _is_rising(written: str) -> bool:
+    return all(int(a) < int(b) for a, b in pairwise(regex.findall(r"\d+", written)))
 
 
 def _is_international(digits: str) -> bool:
+    import phonenumbers
+
     return phonenumbers.is_possible_number_string(f"+{digits}", "US")
 
 
@@ -185,7 +195,8 @@ def _is_local_phone(written: str, digits: str) -> bool:
     groups = regex.findall(r"\d+", written)
     if _is_series(written, groups):
         return False
-    if len(groups) == 1 and (isbn.is_valid(digits) or (len(digits) > 11 and ean.is_valid(digits))):
+    is_english_book = digits[0] in "01" and isbn.is_valid(digits)
+    if len(groups) == 1 and (is_english_book or (len(digits) > 11 and ean.is_valid(digits))):
         return False
     if _AMERICAN.fullmatch(written):
         return True
@@ -211,6 +222,8 @@ def _is_series(written: str, groups: list[str]) -> bool:
 
 def _groupings(digits: str, regions: tuple[str, ...]) -> list[list[str]]:
     """How each of the regions in which the number exists would group its digits."""
+    import phonenumbers
+
     groupings = []
     for region in regions:
         if phonenumbers.is_possible_number_string(digits, region):
@@ -221,27 +234,28 @@ def _groupings(digits: str, regions: tuple[str, ...]) -> list[list[str]]:
     return groupings
 
 
-RULES = (
-    Rule(
-        r"[A-Z]{2}[0-9]{2} ?[A-Z0-9]{4} ?[0-9]",
-        rf"{_START}[A-Z]{{2}}\d\d(?: ?[A-Z\d]){{11,30}}{_END}",
-        _without_iban,
-    ),
-    Rule(
-        r"[0-9]{7}-[0-9]{7}|1Z[A-Z0-9]{16}|[A-Z]{2}(?: ?[0-9]{2}){3} ?[A-D]|1-8[0-9]{2}-",
-        rf"{_START}(?:{_UNMISTAKABLE}){_END}",
-        when(lambda candidate: not _CODE_CUE.search(candidate.before)),
-    ),
-    Rule(
-        rf"(?:{_REFERENCE_CUE}|{_BARE_CUE})[A-Z_-]{{0,7}}[0-9][0-9A-Z_./ -][0-9A-Z]",
-        rf"(?=[A-Z\d]){_START}(?:(?<=(?<![A-Za-z]){_REFERENCE_CUE})"
-        rf"|(?<=\b{_BARE_CUE})(?=[A-Z\d\-]{{6}})(?!\d+000\b)){_REFERENCE}{_END}",
-        when(_is_reference),
-    ),
-    Rule(
-        r"[0-9](?:[-. ]?[0-9]){6}|[A-Z]{6}[0-9]{2}[A-Z]",
-        rf"(?=[A-Z\d])(?<![A-Za-z\d]|\d[\-. ])(?:{'|'.join(_NATIONAL_IDS)}){_END}(?![\-. ]\d)",
-        when(_is_national_id),
-    ),
-    Rule(rf"\d(?:{_GAP}{{0,3}}\d){{6}}", _LONG_NUMBER, _without_long_numbers),
+_IBAN = Rule(
+    r"[0-9]{2} ?[A-Za-z0-9]{4} ?[0-9]{4}",
+    rf"(?i){_START}[A-Z]{{2}}\d\d(?: ?[A-Z\d]){{11,30}}{_END}",
+    _without_iban,
 )
+_BY_SHAPE = Rule(
+    r"[0-9]{7}-[0-9]{7}|1Z[A-Z0-9]{16}|[A-Z]{2}(?: ?[0-9]{2}){3} ?[A-D]|1-8[0-9]{2}-",
+    rf"{_START}(?:{_UNMISTAKABLE}){_END}",
+    when(lambda candidate: not _CODE_CUE.search(candidate.before)),
+)
+_BY_CUE = Rule(
+    rf"(?:{_REFERENCE_CUE}|{_BARE_CUE})[A-Z_-]{{0,7}}[0-9][0-9A-Z_./ -][0-9A-Z]",
+    rf"(?=[A-Z\d]){_START}(?:(?<=(?<![A-Za-z]){_REFERENCE_CUE})"
+    rf"|(?<=\b{_BARE_CUE})(?=[A-Z\d\-]{{6}}|\d{{4}} \d{{4}} )(?!\d+000\b)){_REFERENCE}{_END}",
+    when(_is_reference),
+)
+_NATIONAL_ID = Rule(
+    r"[0-9](?:[-. ]?[0-9]){6}|[A-Z]{6}[0-9]{2}[A-Z]",
+    rf"(?=[A-Z\d])(?<![A-Za-z\d]|\d[\-. ])(?:{'|'.join(_NATIONAL_IDS)}){_END}(?![\-. ]\d)",
+    when(_is_national_id),
+)
+_PHONE_OR_CARD = Rule(rf"\d(?:{_GAP}{{0,3}}\d){{6}}", _LONG_NUMBER, _without_long_numbers)
+
+SHORT_RULES = (_BY_CUE,)
+LONG_RULES = (_IBAN, _BY_SHAPE, _NATIONAL_ID, _PHONE_OR_CARD)

@@ -52,12 +52,13 @@ class _Grid:
 
     def frames(self, names: list[str], broken: Counter[str]) -> Iterator[pl.DataFrame]:
         positions = [self.names.index(name) for name in names]
+        width = len(self.names)
         batch: list[list[str]] = []
         size, most_rows = 0, SAMPLE_ROWS  # The first batch may be all that is wanted.
         for row in self._grid.rows(broken):
             if content := "".join(row).strip():
-                batch.append(row + [""] * (len(self.names) - len(row)))
-                size += len(content) + 60 * len(self.names)  # what Python spends on a string
+                batch.append(row if len(row) >= width else row + [""] * (width - len(row)))
+                size += len(content) + 60 * width  # what Python spends on a string
             if size > BLOCK_BYTES or len(batch) == most_rows:
                 yield self._frame(batch, positions)
                 batch, size, most_rows = [], 0, _BATCH_ROWS
@@ -65,7 +66,7 @@ class _Grid:
             yield self._frame(batch, positions)
 
     def _frame(self, rows: list[list[str]], positions: list[int]) -> pl.DataFrame:
-        columns = [pl.Series(self.names[n], [row[n] for row in rows]) for n in positions]
+        columns = [pl.Series(self.names[n], [row[n] for row in rows], pl.String) for n in positions]
         return pl.DataFrame(
             pl.Series(cells.name, unguarded(cells.to_pandas()))
             if isinstance(self._grid, Delimited) and cells.str.starts_with("'").any()

@@ -47,7 +47,7 @@ class Delimited:
         for cells in records:
             if cells is None:
                 broken["a quotation mark is out of place"] += 1
-            elif any(cell.strip() for cell in cells[width:]):
+            elif len(cells) > width and any(cell.strip() for cell in cells[width:]):
                 broken["more cells than the header has"] += 1
             else:
                 yield cells

@@ -19,6 +19,8 @@ from .questions import Question
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 BLOCK_BYTES = 4 * limits.MEGABYTE
+# The first block is read several times, to tell the format and find the columns.
+_FIRST_BYTES = limits.MEGABYTE // 2
 # What spreadsheets save. Each further candidate could win on a few accents in English text.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -69,7 +71,7 @@ class Unpacked:
     def blocks(self) -> Iterator[bytes]:
         size = 0
         with self.open() as stream:
-            while block := stream.read(BLOCK_BYTES):
+            while block := stream.read(BLOCK_BYTES if size else min(BLOCK_BYTES, _FIRST_BYTES)):
                 self.fraction = self._file.tell() / self.size
                 self.check_size(size := size + len(block))
                 yield block
