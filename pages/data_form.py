@@ -37,10 +37,9 @@ def show(files: Files) -> None:
         earlier = _pick_destination()
         encoding = st.text_input("Encoding", placeholder="Automatic", width=160, **kept("encoding"))
     table = _opened("data-table", files.reviews, encoding) if files.reviews else None
-    reading = table and data_columns.pick_reading(table, earlier)
-    titles = files.titles and data_columns.pick_titles(
-        _opened("data-titles", [files.titles], encoding)
-    )
+    reading = data_columns.pick_reading(table, earlier) if table else None
+    title_table = _opened("data-titles", [files.titles], encoding) if files.titles else None
+    titles = data_columns.pick_titles(title_table) if title_table else None
     if table is None:
         _titles_alone(earlier, titles)
     elif reading:

@@ -100,5 +100,6 @@ def _use_download(request: tuple[str, int, bool], fetched: Fetched) -> None:
     category, year, five_core = request
     values = {"way": _DOWNLOAD, "year": year, f"category-{year}": category, "five-core": five_core}
     for name, value in values.items():
-        st.session_state[form_key(name)] = value
+        if st.session_state.get(form_key(name)) != value:  # One that is drawn cannot be set.
+            st.session_state[form_key(name)] = value
     st.session_state["data-download"] = request, fetched

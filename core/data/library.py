@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from filelock import FileLock
 
@@ -20,11 +20,14 @@ from ..errors import InputError
 from ..storage.files import home
 from ..storage.store import MANIFEST, Area, dataset_folder, key_of, read_record, write_record
 from .dataset import Dataset
-from .demo.prepared import DEMO, demo_reviews, demo_summary
 from .privacy import protected_name
 from .stored import read_reviews, table_entry
 from .summary import Summary, counted, lineage
 
+if TYPE_CHECKING:
+    from .preparing.building import Built
+
+DEMO = "demo"
 _NAME = re.compile(r"[^\W_](?:[\w .-]{0,62}\w)?")
 # The stored work that a person would miss, by its folder. The rest is computed again unasked.
 _WORK = {
@@ -64,7 +67,7 @@ def open_dataset(folder: Path, summary: Summary) -> Dataset:
 def dataset_summary(name: str) -> Summary:
     """What `prepare` reported, without loading the reviews."""
     if name == DEMO:
-        return demo_summary()
+        return {**_demo().summary, "name": DEMO}
     if not _record_path(name).exists():
         raise InputError(
             f"There is no data set named {name!r}. Choose one of: {', '.join(dataset_names())}. "
@@ -168,7 +171,7 @@ def _deletable(name: str) -> Summary:
 def _other_users(summary: Summary) -> dict[str, list[str]]:
     """For each key of a lineage, the other names that need it."""
     others = [other for other in own_summaries() if other["name"] != summary["name"]]
-    others.append(demo_summary())
+    others.append(dataset_summary(DEMO))
     return {key: [o["name"] for o in others if key in lineage(o)] for key in lineage(summary)}
 
 
@@ -205,10 +208,17 @@ def _record_path(name: str) -> Path:
     return home() / "artifacts" / "names" / f"{key_of(name)}.json"
 
 
+def _demo() -> "Built":
+    from .demo.prepared import prepared_demo  # It loads the file readers, which take a while.
+
+    return prepared_demo()
+
+
 @lru_cache(maxsize=4)
 def _load(folder: Path, summary_json: str) -> Dataset:
     summary = _upgraded(json.loads(summary_json))
-    reviews = demo_reviews() if summary["name"] == DEMO else read_reviews(folder, summary)
+    is_demo = summary["name"] == DEMO
+    reviews = _demo().reviews().to_pandas() if is_demo else read_reviews(folder, summary)
     return Dataset(
         summary["key"],
         summary["name"],

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import threading
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -26,6 +27,7 @@ from .staging import Staged
 from .titles import TitleTable, titles_note
 
 _TEXTS_SAMPLED = 1000
+_READING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class Built:
         return cls({**provenance, **contents, "name": "", "made_up": False, "extends": []}, parquet)
 
     def reviews(self) -> pl.DataFrame:
-        self.parquet.seek(0)
-        return pl.read_parquet(self.parquet.read())
+        with _READING:  # The demo's is shared by the app's threads.
+            self.parquet.seek(0)
+            content = self.parquet.read()
+        return pl.read_parquet(content)
 
 
 def build(
@@ -152,7 +156,7 @@ def write_reviews(
     progress: Progress = silent,
 ) -> Contents:
     digest, sample, written, total_stars = hashlib.sha256(), [], 0, 0.0
-    users, items, dates = [], [], set()
+    users, items, dates = [], [], set[str]()
     splits: Counter[str] = Counter()
     first = next(batches)
     schema, repeating = first.to_arrow().schema, ["item", "title", "rating", "split", "date"]
@@ -168,7 +172,7 @@ def write_reviews(
             items.append(batch["item"].hash())
             dates.update(batch["date"].unique())
             splits.update(dict(batch["split"].value_counts().rows()))
-            total_stars += batch["rating"].sum()
+            total_stars += float(batch["rating"].sum())
             written += len(batch)
             progress(Update(f"Stored {written:,} reviews", 0.8 + 0.2 * written / count))
     dates.discard("")

@@ -92,8 +92,8 @@ def extending(summary: Summary, earlier: Summary) -> Summary:
 
 def _splits(new: pl.DataFrame, reviews: pl.DataFrame, earlier: Summary) -> pl.Series:
     if earlier["split_by"] == "random":
-        numbers = split_numbers(*hashed_pairs(new).to_numpy().T, earlier["seed"])
-        return pl.Series(SPLITS).gather(numbers)
+        users, items = hashed_pairs(new).to_numpy().T
+        return pl.Series(SPLITS).gather(split_numbers(users, items, earlier["seed"]))
     # The borders stay where they are, so that train stays older than test.
     ends = [reviews.filter(pl.col("split").is_in(SPLITS[:n]))["date"].max() for n in (1, 2)]
     return pl.Series(SPLITS).gather(sum((new["date"] > end).cast(int) for end in ends))

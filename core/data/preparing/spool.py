@@ -40,7 +40,7 @@ class Spool:
         """Rows sorted by `position`, in batches, each with its text as `<column>_text`."""
         positions = rows["position"].to_numpy()
         borders = np.searchsorted(positions, np.array(self._starts, np.uint32))
-        for number in np.flatnonzero(np.diff(borders)):
+        for number in np.flatnonzero(np.diff(borders)).tolist():
             first, last = borders[number : number + 2]
             texts = self._read(number, columns)[positions[first:last] - self._starts[number]]
             yield rows[first:last].hstack(texts.rename(lambda column: f"{column}_text"))

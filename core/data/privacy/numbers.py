@@ -119,7 +119,7 @@ _REGIONS_OF_BARE_NUMBERS = _REGIONS[:5]
 
 def _is_national_id(candidate: Candidate) -> bool:
     return not _CODE_CUE.search(candidate.before) and any(
-        regex.fullmatch(shape, candidate.text) and get_cc_module(*module).is_valid(candidate.text)
+        regex.fullmatch(shape, candidate.text) and get_cc_module(*module).is_valid(candidate.text)  # type: ignore[union-attr]
         for shape, module in _NATIONAL_IDS.items()
     )
 

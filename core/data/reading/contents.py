@@ -41,7 +41,7 @@ class Content:
         if not self.is_words or self._share(r"^[\[{]") > 0.5:
             return 0
         words = self._tried.str.count_matches(rf"[{UNSPACED}]{{1,2}}|\p{{L}}+")
-        mean = words.sum() / len(words)
+        mean = int(words.sum()) / len(words)
         return mean if mean >= 4 and self._share(rf"[ {UNSPACED}]") > 0.5 else 0
 
     @cached_property
@@ -104,4 +104,4 @@ class Content:
         return is_steady and 2 * pairs["value"].n_unique() > named
 
     def _share(self, pattern: str) -> float:
-        return self._tried.str.contains(pattern).sum() / max(len(self._tried), 1)
+        return int(self._tried.str.contains(pattern).sum()) / max(len(self._tried), 1)

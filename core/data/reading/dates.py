@@ -92,8 +92,7 @@ def _seconds(parts: pl.DataFrame, month: str, day: str) -> pl.Series:
     )
     year = number("year")
     year = pl.when(year < 70).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year)
-    hour = pl.when(pl.col("half").is_null()).then(number("hour"))
-    hour = hour.otherwise(number("hour") % 12 + 12 * (pl.col("half") == "pm"))
+    hour = (number("hour") % 12 + 12 * (pl.col("half") == "pm")).fill_null(number("hour"))
     clock = (3600 * hour + 60 * number("minute") + number("second").fill_null(0)).fill_null(0)
     midnight = _midnight(10_000 * year + 100 * months + number(day))
     # 1970-01-01 and 0001-01-01 are how programs write "no date".

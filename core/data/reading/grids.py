@@ -120,7 +120,6 @@ def _find_header(records: Iterable[list[str] | None]) -> _Header:
     best = max(headers, key=lambda header: header.score, default=_Header(0, [], ()))
     if not _is_data(best.names):
         return best
-    # The best row may be a later one, which names a "Customer" and a "Product".
     first = next(header for header in headers if len(header.names) == len(best.names))
     return _Header(first.first_row - 1, [""] * len(best.names), best.score)
 
@@ -130,7 +129,7 @@ def _is_data(row: list[str]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     is_numbered = cells == [str(number) for number in range(len(cells))]  # as pandas does
     values = sum(bool(_VALUE.fullmatch(cell)) for cell in cells)
-    return not is_numbered and values > 0 and known_names(row) < 3 and values >= known_names(row)
+    return not is_numbered and values > 0 and known_names(row) < 2
 
 
 def _records(

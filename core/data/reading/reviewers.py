@@ -52,7 +52,7 @@ def identified_share(users: pl.Series, items: pl.Series, texts: pl.Series) -> fl
     """The share of rows whose reviewer a column tells from all others."""
     rows = pl.DataFrame({"user": users, "item": items, "wording": texts})
     rows = rows.filter(~is_placeholder(users))
-    return (~rows["user"].is_in(shared_users(rows, "0"))).sum() / max(len(users), 1)
+    return int((~rows["user"].is_in(shared_users(rows, "0"))).sum()) / max(len(users), 1)
 
 
 def _towers(users: pl.Series, user: str | int) -> bool:

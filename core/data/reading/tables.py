@@ -1,6 +1,5 @@
 """Any supported files, or a DataFrame, as batches of columns in which every cell is text."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -73,7 +72,7 @@ class Table:
         if isinstance(source, pd.DataFrame):
             self.name, self.stem, parts = "The DataFrame", "product", [_Part(InMemory(source))]
         else:
-            places = [source] if isinstance(source, str | os.PathLike) else list(source)
+            places = [source] if isinstance(source, str | Path) else list(source)
             self.paths = files_at(places)
             self.name, self.stem = _names_of(places, self.paths)
             files = [file for path in self.paths for file in unpacked_files(path, encoding)]
