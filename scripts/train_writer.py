@@ -63,7 +63,7 @@ def main() -> None:
     torch.manual_seed(0)
     model = LanguageModel.load(WRITER.download(), pick_device())
     model.network.set_attn_implementation("eager")
-    ordered = examples(ChatModel(model, is_tuned=True))
+    ordered = examples(ChatModel(model, is_bare=True))
     batches = [ordered[n : n + BATCH_SIZE] for n in range(0, len(ordered), BATCH_SIZE)]
     tuned = [
         name

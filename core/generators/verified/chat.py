@@ -23,6 +23,8 @@ from .prompts import conversation
 PROMPTS_AT_ONCE = 12
 # A draft draws only tokens at least this likely, relative to the likeliest (min-p sampling).
 CANDIDATES, PLAUSIBLE = 20, 0.1
+# At full strength the sentences vary more, and more of them make no sense.
+ADAPTER_STRENGTH = 0.5
 _SLOT = "\N{OBJECT REPLACEMENT CHARACTER}"
 # Pages write from several threads, and a tokenizer serves one at a time.
 _LOCK = threading.Lock()
@@ -31,12 +33,12 @@ _LOCK = threading.Lock()
 class ChatModel:
     """A model, and the tokens that surround each prompt."""
 
-    def __init__(self, model: LanguageModel, is_tuned: bool) -> None:
+    def __init__(self, model: LanguageModel, is_bare: bool = False) -> None:
         self.model, tokenizer = model, model.tokenizer
         if not tokenizer.chat_template:
             raise InputError("This model has no chat template. Name an instruction-tuned one.")
         whole = tokenizer.apply_chat_template(
-            conversation(_SLOT, is_tuned),
+            conversation(_SLOT, is_bare),
             tokenize=False,
             add_generation_prompt=True,
             enable_thinking=False,
@@ -90,11 +92,11 @@ def _draw(scores: Tensor, temperature: float, random: np.random.Generator) -> in
 @lru_cache(maxsize=1)
 def chat_model(folder: Path, identity: str, device: torch.device) -> ChatModel:
     """All data sets and views share the one copy."""
-    model, is_tuned = LanguageModel.load(folder, device), identity == WRITER.revision
-    if is_tuned:
+    model = LanguageModel.load(folder, device)
+    if identity == WRITER.revision:
         merge_adapter(model.network)
     halve_weights(model.network)
-    return ChatModel(model, is_tuned)
+    return ChatModel(model)
 
 
 @torch.no_grad()
@@ -103,7 +105,8 @@ def merge_adapter(network: torch.nn.Module) -> None:
     adapter = load_file(ADAPTER)
     for name in {key.rpartition(".")[0] for key in adapter}:
         weight = network.get_parameter(f"{name}.weight")
-        weight += (adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()).to(weight)
+        update = adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
+        weight += ADAPTER_STRENGTH * update.to(weight)
 
 
 def draft(

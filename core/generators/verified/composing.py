@@ -11,6 +11,7 @@ from ...text import cased_tokens
 from .bank import Wordings
 from .planning import Plan
 from .points import Point
+from .screening import has_concession
 
 MAX_JOINED_WORDS = 22
 # These follow a glued headline, and so have a capital in mid-sentence without being names.
@@ -21,9 +22,8 @@ _TURNS = {
     -1: ("That said,", "However,", "On the downside,", "Unfortunately,", "On the other hand,"),
 }
 _CLOSINGS = ("Overall,", "All in all,", "On the whole,", "On balance,", "All told,")
-# A sentence that opens with a phrase of its own, or has two halves, takes no joining word.
+# A sentence that opens with a phrase of its own takes no joining word.
 _INTRODUCED = regex.compile(r"\S+ly,|(?:\S+ ){1,5}\S+, (?:the|this|it|its|I|there|you)\b")
-_COMPOUND = regex.compile(r"\b(?:but|though|although|yet|however|overall)\b|, and\b", regex.I)
 
 
 def in_order(points: Sequence[Point], plan: Plan, random: Random) -> list[Point]:
@@ -66,7 +66,7 @@ def _can_join(first: Checked, second: Checked, turns: bool) -> bool:
     return (
         not first.is_quote
         and len(both.split()) < MAX_JOINED_WORDS
-        and not _COMPOUND.search(both)
+        and not (has_concession(both) or ", and " in both)
         and (turns or not regex.search(r" and |,", both))
     )
 

@@ -11,6 +11,7 @@ from ...opinions.reading import item_opinions
 POINTS_A_SIDE = 7
 # Remarks with no topic ("stays in tune") rank like a topic with this much weight behind it.
 REMARKS, REMARK_WEIGHT = 3, 1.5
+ENOUGH_REVIEWERS, REVIEWERS_PER_SLIP = 3, 60
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def ranked_points(dataset: Dataset, item: str, reader: str, side: int) -> tuple[
     for topic, taken, user, rating in zip(*columns, strict=True):
         if user != reader:
             reviewers[topic, taken][user] = conviction(rating, taken)
+    # The more reviews there are, the likelier that one or two were misread.
+    least = min(ENOUGH_REVIEWERS, 1 + opinions["user"].nunique() // REVIEWERS_PER_SLIP)
     weights = {}
     for (topic, taken), agreeing in reviewers.items():
         if taken != side:
@@ -52,7 +55,7 @@ def ranked_points(dataset: Dataset, item: str, reader: str, side: int) -> tuple[
         if not topic:
             remarks = range(min(REMARKS, len(agreeing)))
             weights |= {Point("", side, rank=n): min(weight, REMARK_WEIGHT) for n in remarks}
-        elif side < 0 or len(agreeing) >= against:
+        elif len(agreeing) >= least and (side < 0 or len(agreeing) >= against):
             # A few complaints among much praise are more likely to be misread.
             weights[Point(topic, side)] = (
                 weight * (len(agreeing) / (len(agreeing) + against)) ** 0.5

@@ -17,7 +17,7 @@ WRITER = Pinned(
 )
 # Teaches the default model the task. Raise the version with each new one.
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
-ADAPTER_VERSION = 2
+ADAPTER_VERSION = 3
 KEY_VARIABLE = "WHYREC_API_KEY"
 
 

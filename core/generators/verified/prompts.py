@@ -75,9 +75,9 @@ def prompt_for(point: Point, clauses: Sequence[str]) -> str:
     return f"{notes}{'Praise' if point.side > 0 else 'Criticize'} {subject}."
 
 
-def conversation(prompt: str, is_tuned: bool = False) -> list[Message]:
-    """A tuned model needs neither the instructions nor the examples."""
-    turns = [("system", "Rewrite." if is_tuned else INSTRUCTIONS)]
-    for point, clauses, answer in () if is_tuned else _EXAMPLES:
+def conversation(prompt: str, is_bare: bool = False) -> list[Message]:
+    """The adapter is trained on bare prompts, which are ten times shorter."""
+    turns = [("system", "Rewrite." if is_bare else INSTRUCTIONS)]
+    for point, clauses, answer in () if is_bare else _EXAMPLES:
         turns += [("user", prompt_for(point, clauses)), ("assistant", answer)]
     return [{"role": role, "content": text} for role, text in [*turns, ("user", prompt)]]

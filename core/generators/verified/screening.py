@@ -28,24 +28,34 @@ _FATE = regex.compile(
     r"(?:\w{0,3})\b|\b(?:end(?:s|ing)?|twist),? (?:where|when|with|in which|is that|was that)\b",
     regex.IGNORECASE,
 )
+_CONCESSION = regex.compile(r"\b(?:but|though|although|however|despite|if not|yet)\b", regex.I)
 _STORY_TOPICS = {"story", "characters", "ending"}
 
 
 def is_printable(draft: str, clauses: Sequence[str], title: str) -> bool:
     """One tidy sentence, with no life story, no stammer, and no name or number of its own."""
     words = [token for token in cased_tokens(draft) if token[0].isalnum()]
-    given = {_bare(token) for text in (*clauses, title, "I") for token in word_tokens(text)}
-    marked = (word for word in words[1:] if not word.islower())
-    repeats = Counter(word.lower()[:6] for word in words if len(word) > 4)
+    given = {_bare(token) for text in (*clauses, title) for token in word_tokens(text)}
+    repeats = Counter(word.lower()[:6] for word in words if len(word) > 3)
     return (
         MIN_WORDS <= len(words) <= MAX_WORDS
         and sentences(draft) == [draft]
         and is_clean(draft)
         and is_tidy(draft)
         and not (_LIFE.search(draft) or _TASK.search(draft) or is_profane(draft))
-        and all(_bare(word) in given for word in marked)
+        and names_in(draft) <= given
         and max(repeats.values(), default=1) == 1
     )
+
+
+def has_concession(text: str) -> bool:
+    return bool(_CONCESSION.search(text))
+
+
+def names_in(text: str) -> set[str]:
+    """The names and numbers after its first word, in lower case."""
+    words = [token for token in cased_tokens(text) if token[0].isalnum()]
+    return {_bare(word) for word in words[1:] if not word.islower()} - {"i"}
 
 
 def _bare(word: str) -> str:

@@ -2,21 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from ...data.dataset import Dataset, per_dataset
 from ...data.lookup import Quote, reviews_by
-from ...opinions.entailment import FIT_TO_QUOTE, entailment
 from ...opinions.people import names_person
 from ...opinions.reader import embed
 from ...opinions.reading import item_opinions
 from ...opinions.tidying import is_clean, is_profane, trimmed
-from ...text import sentences
+from ...text import sentences, word_tokens
+from .fitness import fitness, nearness_to_verdict
 from .points import Point, conviction
-from .screening import gives_away
+from .screening import gives_away, has_concession, names_in
 
 MIN_WORDS, BEST_WORDS, MAX_WORDS = 3, 10, 24
 # How many clauses are embedded, how many of those are judged, and how many the model is given.
@@ -25,14 +24,9 @@ EMBEDDED, JUDGED, GIVEN = 64, 16, 3
 SAME_POINT, SAME_WORDS = 0.5, 0.9
 # The least chance of being fit to quote: for a clause that only echoes the leading one, for the
 # leading one, and for one that no other reviewer echoes.
-FIT_ECHO, FIT_LEAD, FIT_ALONE = 0.1, 0.3, 0.5
-# A clause near one of these judges the whole product. They are never shown.
-_VERDICTS = {
-    1: ("I highly recommend it.", "I loved it, one of the best.", "Very good, well worth it."),
-    0: ("It is okay, but nothing special.", "Not bad, but not great.", "I have mixed feelings."),
-    -1: ("I do not recommend it.", "Terrible, a waste of money.", "I was very disappointed."),
-}
-IS_VERDICT = 0.35
+FIT_ECHO, FIT_LEAD, FIT_ALONE = 0.25, 0.3, 0.6
+# A clause at least this near to a verdict may be one. Up to the second, it may also be a remark.
+MAY_BE_VERDICT, IS_VERDICT = 0.58, 0.65
 _LAST_CHARACTERS = 400
 
 
@@ -62,21 +56,22 @@ def _groups(dataset: Dataset, item: str, reader: str, point: Point) -> list[tupl
     echoes = np.sort(alike * (users[:, None] != users), axis=1)[:, -GIVEN:].mean(axis=1)
     scores = np.array([one.merit for one in found]) + 2 * echoes
     if not point.topic:
-        judging = (vectors @ _verdict_vectors(point.side).T).max(axis=1)
+        judging = nearness_to_verdict(dataset, item, point.side, vectors)
         scores += 4 * judging * bool(point.stars)
-        scores[(judging >= IS_VERDICT) != bool(point.stars)] = -np.inf
+        scores[judging < MAY_BE_VERDICT if point.stars else judging >= IS_VERDICT] = -np.inf
     best = [row for row in np.argsort(-scores, kind="stable")[:JUDGED] if scores[row] > -np.inf]
-    fitness = dict(zip(best, _fitness([found[row].clause for row in best], point), strict=True))
-    fit = [row for row in best if fitness[row] >= FIT_ECHO and not is_profane(found[row].clause)]
+    clauses = [found[row].clause for row in best]
+    chances = dict(zip(best, fitness(dataset, item, point, clauses), strict=True))
+    fit = [row for row in best if chances[row] >= FIT_ECHO and not is_profane(found[row].clause)]
     named = names_person(dataset, item, [found[row].quote.text for row in fit])
     left = [row for row, is_named in zip(fit, named, strict=True) if not is_named]
-    left.sort(key=lambda row: -scores[row] - fitness[row])
+    left.sort(key=lambda row: -scores[row] - chances[row])
     groups = []
     while left:
         lead, *left = left
         echoing = [row for row in left if alike[row, lead] >= SAME_POINT]
         others = [row for row in echoing if users[row] != users[lead]]
-        if fitness[lead] >= (FIT_LEAD if others else FIT_ALONE):
+        if chances[lead] >= (FIT_LEAD if others else FIT_ALONE):
             # A clause in nearly the same words would tell the model nothing more.
             adding = [row for row in others if alike[row, lead] < SAME_WORDS]
             groups.append(tuple(found[row] for row in [lead, *adding][:GIVEN]))
@@ -88,12 +83,17 @@ def _candidates(dataset: Dataset, item: str, reader: str, point: Point) -> list[
     said = _verdicts(dataset, item, point) if point.stars else _clauses(dataset, item, point)
     said = said[said["user"] != reader].sort_values("date", ascending=False, kind="stable")
     found: dict[str, Source] = {}
+    title = set(word_tokens(dataset.titles.get(item, "")))
     for one in said.itertuples():
         clause = trimmed(one.clause)
         words = len(clause.split())
-        if MIN_WORDS <= words <= MAX_WORDS and is_clean(clause):
+        # With no topic to hold on to, the model would write about whatever else is named.
+        strays = not point.topic and names_in(clause) - title
+        if MIN_WORDS <= words <= MAX_WORDS and is_clean(clause) and not strays:
             is_whole, excess = one.clause == one.sentence, abs(math.log(words / BEST_WORDS))
-            merit = one.fit + 0.2 * is_whole - 0.5 * excess
+            # The model muddles a clause that says two things.
+            hedges = bool(point.side) and (has_concession(clause) or ", not " in clause)
+            merit = one.fit + 0.3 * is_whole - 0.5 * excess - 0.6 * hedges
             quote = Quote(one.review_id, one.sentence, one.date)
             found.setdefault(clause.lower(), Source(clause, one.user, quote, merit))
     ranked = sorted(found.values(), key=lambda one: -one.merit)
@@ -120,14 +120,3 @@ def _verdicts(dataset: Dataset, item: str, point: Point) -> pd.DataFrame:
         whole = whole.assign(clause=whole["sentence"])
     rows = pd.concat([whole, reviews.assign(sentence=last, clause=last)])
     return rows.assign(fit=-(rows["rating"] - point.stars).abs())
-
-
-def _fitness(clauses: list[str], point: Point) -> list[float]:
-    """A second opinion on the reader's, from the entailment model."""
-    claim = FIT_TO_QUOTE.get(point.side, "It is only okay.")
-    return entailment([(f"{one[0].upper()}{one[1:].rstrip('.!')}.", claim) for one in clauses])
-
-
-@cache
-def _verdict_vectors(side: int) -> np.ndarray:
-    return embed(_VERDICTS[side])
