@@ -47,7 +47,8 @@ class PretrainedLearner:
     @torch.no_grad()
     def validate(self) -> dict[str, Any]:
         losses = torch.cat([self._losses([example]) for example in self.validation])
-        return {"validate_loss": losses.mean().item()}
+        # Method 1 chose its prompts by the text to be predicted, so its losses do not compare.
+        return {"validate_loss": losses.mean().item(), "validation_method": 2}
 
     def _encoded(self, examples: Sequence[Example]) -> list[tuple[list[int], int]]:
         """Each example's tokens, and how many at its end are the review. A line break ends it."""

@@ -74,8 +74,10 @@ def _groups(dataset: Dataset, item: str, reader: str, point: Point) -> list[tupl
         if chances[lead] >= (FIT_LEAD if others else FIT_ALONE):
             # A clause in nearly the same words would tell the model nothing more.
             adding = [row for row in others if alike[row, lead] < SAME_WORDS]
-            groups.append(tuple(found[row] for row in [lead, *adding][:GIVEN]))
-            left = [row for row in left if row not in echoing]
+            group = [lead, *adding][:GIVEN]
+            groups.append(tuple(found[row] for row in group))
+            # All verdicts are alike, and a text has only one.
+            left = [row for row in left if row not in (group if point.stars else echoing)]
     return groups
 
 
