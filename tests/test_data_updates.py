@@ -114,6 +114,16 @@ def test_next_months_file_is_read_and_filtered_as_the_first_was():
     assert added.reviews["rating"].tolist() == [5] * 10 + [3] * 2
 
 
+@pytest.mark.parametrize(
+    ("names", "products"), [(["cafe-january", "cafe-2024-02"], 1), (["S1", "S2", "S3"], 3)]
+)
+def test_added_files_with_no_product_column_are_told_apart_by_name(names, products, tmp_path):
+    for number, name in enumerate(names):
+        month(4 * number, 4 * number + 4).drop(columns="item").to_csv(tmp_path / name, index=False)
+        summary = store_reviews(tmp_path / name, "shop", add=number > 0)
+    assert summary["items"] == products
+
+
 @pytest.mark.parametrize("again", [False, True])
 def test_adding_titles_keeps_the_runs(again):
     first = prepare(month(0, 8), "shop")

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -20,7 +21,7 @@ from ..cleaning import change_where
 from ..privacy import protected_name
 from ..reading.cells import CellReader
 from ..reading.columns import choose_columns, listed
-from ..reading.dates import READINGS, on_one_calendar
+from ..reading.dates import READINGS, on_one_calendar, undated
 from ..reading.headers import FILE_NAME
 from ..reading.questions import Question
 from ..reading.reviewers import is_placeholder, shared_users
@@ -57,7 +58,7 @@ class Reading:
             columns={**left_out, **used, **self.columns},
             scale=self.scale or Scale(**earlier["scale"]),
             date_order=self.date_order or earlier["date_order"],
-            product=self.product or earlier["product"],
+            product=self.product or _continued_product(earlier, table),
         )
 
 
@@ -218,6 +219,15 @@ class Staged:
             "Change one with --column ROLE=HEADER, or leave it out with --column ROLE=.",
             "Choose other columns above.",
         )
+
+
+def _continued_product(earlier: Summary, table: Table) -> str | None:
+    """shop-feb.csv goes on with the one product of shop-jan.csv, but tray.csv not with kettle's."""
+    product = earlier["product"]
+    if not product or earlier["items"] > 1:
+        return None
+    was_given = not any(Path(path).name.startswith(product) for path in earlier["paths"])
+    return product if was_given or undated(product) == undated(table.stem) else None
 
 
 def _shared_note(values: Counter[str]) -> str:

@@ -1,5 +1,7 @@
 """Dates as exports write them. One such as 01/02/2024 is read by the file's other dates."""
 
+import re
+
 import polars as pl
 
 from ..summary import DateOrder
@@ -12,6 +14,7 @@ _CLOCK = r"(?:\D{1,6}?(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?
 _YEAR_FIRST = r"^'?(?P<year>\d{4})[-/.年년] ?(?P<a>\d\d?)[-/.月월] ?(?P<b>\d\d?)" + _CLOCK
 _YEAR_LAST = r"^'?(?P<a>\d\d?)(?P<mark>[-/. ]) ?(?P<b>\d\d?)[-/.,] ?(?P<year>\d{4}|\d\d\b)" + _CLOCK
 _MONTH = f"(?P<a>{'|'.join(_MONTHS)})[a-z]*"
+_MONTH_WORD = rf"(?:{'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t|(?:t?em|o)ber)?"
 _DAY = r"(?P<b>\d\d?)(?:st|nd|rd|th)?"
 _NAMED_MONTH = (
     rf"\b{_MONTH}\.? {_DAY},?(?: [\d:]{{8}} \S+)? (?P<year>\d{{4}}){_CLOCK}",
@@ -53,6 +56,12 @@ def on_one_calendar(
 
 def iso_dates(seconds: pl.Series) -> pl.Series:
     return (seconds // 86400).cast(pl.Date).cast(pl.String).fill_null("")
+
+
+def undated(name: str) -> list[str]:
+    """The words of a file's name, without the months, years and counters that stand alone."""
+    words = re.findall(r"[^\W_]+", name.lower())
+    return [word for word in words if not re.fullmatch(rf"q?\d+|{_MONTH_WORD}", word)]
 
 
 def _from_numbers(numbers: pl.Series) -> pl.Series:
