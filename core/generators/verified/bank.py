@@ -1,7 +1,7 @@
 """An item's sentences, one for each point: written once, and kept for every reader."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -128,4 +128,4 @@ def _evidence_digest(dataset: Dataset, item: str) -> str:
 
 def _checked(record: dict[str, Any]) -> Checked:
     evidence = tuple(Quote(**quote) for quote in record["evidence"])
-    return Checked(**record | {"backing": evidence[0], "evidence": evidence})
+    return replace(Checked(**record), backing=evidence[0], evidence=evidence)

@@ -106,7 +106,7 @@ def merge_adapter(network: torch.nn.Module) -> None:
     for name in {key.rpartition(".")[0] for key in adapter}:
         weight = network.get_parameter(f"{name}.weight")
         update = adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
-        weight += ADAPTER_STRENGTH * update.to(weight)
+        weight.add_(update.to(weight), alpha=ADAPTER_STRENGTH)
 
 
 def draft(

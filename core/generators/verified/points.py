@@ -47,7 +47,7 @@ def ranked_points(dataset: Dataset, item: str, reader: str, side: int) -> tuple[
             reviewers[topic, taken][user] = conviction(rating, taken)
     # The more reviews there are, the likelier that one or two were misread.
     least = min(ENOUGH_REVIEWERS, 1 + opinions["user"].nunique() // REVIEWERS_PER_SLIP)
-    weights = {}
+    weights: dict[Point, float] = {}
     for (topic, taken), agreeing in reviewers.items():
         if taken != side:
             continue

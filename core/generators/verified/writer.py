@@ -38,7 +38,8 @@ class VerifiedWriter:
 
     def stream(self, request: Attributes, draft: int = 0) -> Iterator[Written]:
         """The opening sentence as soon as it has passed the check, and then the whole text."""
-        plan, known = plan_for(self.dataset, request, self.helpful, draft), {}
+        plan = plan_for(self.dataset, request, self.helpful, draft)
+        known: dict[Point, Wordings] = {}
         while opening := in_order(plan.chosen(known), plan, _random(request, draft))[:1]:
             if opening[0] in known:
                 yield _written(known[opening[0]][:1], self.bank.drafter.notes)
