@@ -15,10 +15,11 @@ import click
 import pandas as pd
 import torch
 
-from whyrec.core.data.demo import sentence_truth
+from whyrec.core.data.demo import sentence_truth, simulate
 from whyrec.core.data.library import load_dataset
 from whyrec.core.opinions.counts import TopicCount, topic_counts
 from whyrec.core.opinions.inference import tag
+from whyrec.core.opinions.interests import reader_interests
 from whyrec.core.opinions.merging import topic_keys
 from whyrec.core.opinions.models import ADAPTER, encoder_folder
 from whyrec.core.opinions.reader import read_texts
@@ -73,6 +74,19 @@ def demo():
         for s, some in zip(planted, found, strict=True)
     ]
     print(f"{sum(right) / len(right):.1%} of {len(right):,} planted opinions")
+    readers = simulate().readers["interest"]
+    named = {
+        user: found[0].topic for user in readers.index if (found := reader_interests(dataset, user))
+    }
+    keys = zip(
+        topic_keys(dataset, list(named.values())),
+        topic_keys(dataset, readers[list(named)].tolist()),
+        strict=True,
+    )
+    hits = sum(ours == theirs for ours, theirs in keys)
+    print(
+        f"{len(named)} of {len(readers)} readers have an interest; {hits} have the planted one first"
+    )
 
 
 @main.command()
@@ -109,7 +123,7 @@ def counts():
         rows.append(vars(next(found, TopicCount(topic, 0, 0, 0))))
     columns = ["judges", "praise", "complaints"]
     found = pd.DataFrame(rows)[columns]
-    print(expected.join(found, rsuffix=" found").to_string(index=False))
+    print(expected.join(found.add_suffix(" found")).to_string(index=False))
     gaps = (found - expected[columns]).abs()
     print("Within 15%:", (gaps <= 0.15 * expected[columns]).sum().to_dict())
     print("Within two reviewers:", (gaps <= 2).sum().to_dict())

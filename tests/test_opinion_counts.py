@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from streamlit.testing.v1 import AppTest
 
 import whyrec
 from whyrec.core.cli import main
@@ -184,3 +185,13 @@ def test_the_command_reads_texts_from_elsewhere(inns, tmp_path):
         result = run(*arguments)
         assert result.exit_code == 2
         assert cause in result.stderr
+
+
+def test_the_page_shows_a_topics_count_and_sentences_beside_another_product(inns):
+    app = AppTest.from_string("from whyrec.pages.product import show\nshow()", default_timeout=60)
+    app.session_state["data"] = "inns"
+    app.run().selectbox(key="topic").select("terrace").run()
+    assert app.text[0].value == str(TopicCount("terrace", 2, 1, 3))
+    assert "beautiful" in app.get("html")[1].proto.body
+    app.selectbox(key="other").select(inns.titles["b"]).run()
+    assert app.text[1].value.endswith("No reviewer was found to judge the terrace.")

@@ -11,7 +11,7 @@ from .stored import stored_opinions
 
 LATEST_REVIEWS = 30
 # "Often" means in this many of those reviews, and in this share of them.
-LEAST_REVIEWS, LEAST_SHARE = 3, 1 / 3
+LEAST_REVIEWS, LEAST_SHARE = 3, 0.5
 
 
 @dataclass(frozen=True)

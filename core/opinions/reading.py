@@ -15,11 +15,11 @@ from .models import require_readable
 from .reader import Opinion
 from .stored import MARKS, stored_opinions, unread_sentences
 
-OPINIONS = Step("opinions", 2, reads=(MARKS,))
+OPINIONS = Step("opinions", 3, reads=(MARKS,))
 REVIEW_COLUMNS = ["review_id", "user", "item", "rating", "helpful_ratio", "date"]
 # How much is read between two saves, and in one task: about 4 and 20 seconds of a core.
 BLOCK_CHARACTERS, TASK_CHARACTERS = 60_000, 300_000
-CHARACTERS_PER_SECOND = 15_000
+CHARACTERS_PER_SECOND = 18_000
 
 
 @per_dataset(64)
