@@ -17,12 +17,13 @@ import torch
 
 from whyrec.core.data.demo import sentence_truth, simulate
 from whyrec.core.data.library import load_dataset
-from whyrec.core.opinions.counts import TopicCount, topic_counts
+from whyrec.core.opinions.counts import TopicCount, count_topics, topic_counts
 from whyrec.core.opinions.inference import tag
 from whyrec.core.opinions.interests import reader_interests
 from whyrec.core.opinions.merging import topic_keys
 from whyrec.core.opinions.models import ADAPTER, encoder_folder
 from whyrec.core.opinions.reader import read_texts
+from whyrec.core.opinions.reading import opinions_in
 from whyrec.core.opinions.spans import decode
 from whyrec.core.opinions.stored import stored_opinions
 from whyrec.core.opinions.topics import topics_of
@@ -34,7 +35,7 @@ SUB_RATINGS = {
     "sub_service": "staff",
     "sub_value": "price",
 }
-LEAST_JUDGES = 10
+LEAST_JUDGES = 5
 shared_argument = click.argument("shared", type=click.Path(exists=True, path_type=Path))
 
 
@@ -84,24 +85,24 @@ def demo():
         strict=True,
     )
     hits = sum(ours == theirs for ours, theirs in keys)
-    print(
-        f"{len(named)} of {len(readers)} readers have an interest; {hits} have the planted one first"
-    )
+    print(f"{len(named)} of {len(readers)} readers have an interest, {hits} the planted one")
 
 
 @main.command()
 @shared_argument
 @click.argument("name")
-def hotels(shared, name):
+@click.option("--most", default=50, help="Reviews to read of each hotel, drawn at random.")
+def hotels(shared, name, most):
     """Across hotels, the correlation of a topic's share of praise with the mean sub-rating."""
     dataset = load_dataset(name)
     source = pd.read_csv(shared / "data" / "raw" / "hotels.csv.gz")
     ratings = source[list(SUB_RATINGS)]
     means = ratings.where(ratings > 0).groupby(source["item"]).mean()
+    sample = dataset.reviews.sample(frac=1, random_state=0).groupby("item").head(most)
     counts = pd.DataFrame(
         {"item": item, **vars(count)}
-        for item in dataset.titles.index
-        for count in topic_counts(dataset, item)
+        for item, reviews in sample.groupby("item")
+        for count in count_topics(opinions_in(dataset, reviews))
         if count.judges >= LEAST_JUDGES
     ).set_index("item")
     counts["share"] = counts["praise"] / (counts["praise"] + counts["complaints"])
