@@ -1,4 +1,4 @@
-"""Trains the check's adapter: python scripts/train_check.py FOLDER_OF_DMASTE_FILES
+"""Trains the check's adapter: python scripts/train_check.py FOLDER_OF_DMASTE_FILES [--resume]
 
 LoRA (Hu et al., 2022) on the entailment model. It learns from the model-written material in
 check/, and from the `train` files of DMASTE (Xu et al., 2023; MIT licence).
@@ -11,14 +11,14 @@ from pathlib import Path
 import torch
 from check import examples
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch.nn import functional
 
 from whyrec.core.opinions.deberta import MAX_TOKENS, PairClassifier
 from whyrec.core.opinions.entailment import ADAPTERS, ENTAILMENT
 
-DRAWS, REAL_CLAIMS, NEAR_PAIRS, QUOTE_PASSES = 7000, 1200, 1400, 2
+DRAWS, REAL_CLAIMS, NEAR_PAIRS = 4400, 500, 600
 RANK, BATCH, LEARNING_RATE = 4, 16, 2e-3
 LINEAR_LAYERS = ["query", "key", "value", "mix", "up", "down"]
 
@@ -42,8 +42,8 @@ def self_labelled(model, tokenizer, pairs):
                 yield *pair, round(chance)
 
 
-def main(folder):
-    random.seed(0)
+def main(folder, resume):
+    random.seed(int(resume))
     torch.manual_seed(0)
     model = PairClassifier(ENTAILMENT.download())
     tokenizer = Tokenizer.from_file(str(ENTAILMENT.folder / "tokenizer.json"))
@@ -52,7 +52,7 @@ def main(folder):
     reviews = examples.read_reviews(folder)
     pairs = [
         *examples.made_up(DRAWS),
-        *list(examples.real_quotes(reviews)) * QUOTE_PASSES,
+        *examples.real_quotes(reviews),
         *random.sample(list(examples.real_claims(reviews)), REAL_CLAIMS),
         *self_labelled(model, tokenizer, examples.near_sentences(reviews, NEAR_PAIRS)),
     ]
@@ -61,7 +61,15 @@ def main(folder):
     inject_adapter_in_model(
         LoraConfig(r=RANK, lora_alpha=RANK, target_modules=LINEAR_LAYERS), model
     )
-    trained = [weight for weight in model.parameters() if weight.requires_grad]
+    adapter = {
+        f"{name}.{half}": getattr(module, part)["default"].weight
+        for name, module in model.named_modules()
+        if hasattr(module, "lora_A")
+        for half, part in (("left", "lora_B"), ("right", "lora_A"))
+    }
+    for name, weight in load_file(ADAPTERS[ENTAILMENT]).items() if resume else ():
+        adapter[name].data = weight.float()
+    trained = list(adapter.values())
     optimizer = torch.optim.AdamW(trained, LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, LEARNING_RATE, len(steps), pct_start=0.06, anneal_strategy="linear"
@@ -78,14 +86,8 @@ def main(folder):
         average += (loss.item() - average) / min(step, 50)
         if step % 50 == 0:
             print(f"step {step} of {len(steps)}: loss {average:.3f}", flush=True)
-    adapter = {
-        f"{name}.{half}": getattr(module, part)["default"].weight.detach().half()
-        for name, module in model.named_modules()
-        if hasattr(module, "lora_A")
-        for half, part in (("left", "lora_B"), ("right", "lora_A"))
-    }
-    ADAPTERS[ENTAILMENT].write_bytes(save(adapter))
+    ADAPTERS[ENTAILMENT].write_bytes(save({k: v.detach().half() for k, v in adapter.items()}))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--resume" in sys.argv)

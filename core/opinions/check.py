@@ -14,7 +14,7 @@ from ..storage.store import Step
 from ..text import sentences
 from ..training.downloads import Pinned
 from .counts import topic_counts
-from .entailment import ENTAILING, ENTAILMENT, JUDGE, entailment
+from .entailment import ENTAILING, ENTAILMENT, JUDGE, MAKES_SENSE, entailment
 from .models import NOT_SET_UP, why_unread
 from .people import ENTITIES, PEOPLE, names_person
 from .premises import Premise, Premises, View, item_premises
@@ -25,11 +25,13 @@ from .topics import topics_of
 __all__ = ["CHECK", "CHECK_MODELS", "JUDGE", "Checked", "check", "check_sentences", "why_unchecked"]
 
 CHECK_MODELS = (ENTAILMENT, ENTITIES)
-CHECK = Step("check", 1, reads=(OPINIONS, ENTAILING, PEOPLE))
+CHECK = Step("check", 2, reads=(OPINIONS, ENTAILING, PEOPLE))
 PREMISES = 4
 # The chance of entailment that backs a claim: from a premise with its topics and sides, with
 # none, with other topics, and with the other side. The reader errs too, so it has no veto.
 SAME_VIEW, NO_VIEW, OTHER_TOPIC, OTHER_SIDE = 0.5, 0.65, 0.9, 0.97
+# Below this chance of making sense, a sentence is nonsense or a fragment.
+SENSE = 0.4
 # Two sentences on the product as a whole are about the same thing if their cosine is this high.
 SAME_MATTER = 0.45
 _REMEMBERED = 4096
@@ -118,10 +120,17 @@ def _check_item(
             for (sentence, _), quote in zip(asked, quotes, strict=True)
         ]
     claims = _claims(dataset, item, premises, asked)
-    entailing = iter(_entailing(premises, [claim for claim in claims if not claim.quote], model))
+    own_words = [claim for claim in claims if not claim.quote]
+    sense = entailment([(claim.sentence, MAKES_SENSE) for claim in own_words])
+    sensible = [claim for claim, chance in zip(own_words, sense, strict=True) if chance >= SENSE]
+    entailing = dict(zip(sensible, _entailing(premises, sensible, model), strict=True))
     checked = []
     for claim in claims:
-        evidence = (claim.quote,) if claim.quote else _shown(dataset, item, claim, next(entailing))
+        evidence = (
+            (claim.quote,)
+            if claim.quote
+            else _shown(dataset, item, claim, entailing.get(claim, []))
+        )
         checked.append(
             Checked(
                 claim.sentence,

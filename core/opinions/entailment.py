@@ -22,8 +22,10 @@ JUDGE = Pinned(
 ADAPTERS = {ENTAILMENT: Path(__file__).with_name("adapter") / "check.safetensors"}
 # Besides entailment, the adapter learns that a sentence fit to print "entails" one of these.
 FIT_TO_QUOTE = {1: "Quotable praise.", -1: "Quotable complaint."}
+# Likewise, a whole sentence that makes sense "entails" this.
+MAKES_SENSE = "Makes sense."
 # Raise its version with each new adapter.
-ENTAILING = Step("entailing", 1)
+ENTAILING = Step("entailing", 2)
 
 
 def entailment(pairs: Sequence[tuple[str, str]], model: Pinned = ENTAILMENT) -> list[float]:

@@ -9,7 +9,7 @@ import tomllib
 from collections import defaultdict
 from pathlib import Path
 
-from whyrec.core.opinions.entailment import FIT_TO_QUOTE
+from whyrec.core.opinions.entailment import FIT_TO_QUOTE, MAKES_SENSE
 from whyrec.core.text import sentences, word_tokens
 
 HERE = Path(__file__).parent
@@ -215,20 +215,33 @@ def factual():
 
 
 def garbled():
-    """Nonsense and fragments are never backed, though all of their words are."""
+    """Nonsense and fragments, which are never backed though all of their words are."""
     quality, side = pick(NAMED), pick([1, -1])
-    premise = phrase("asserts", a=stated(quality, side))
-    words = stated(quality, side).split()
-    cut = random.randrange(1, len(words))
+    claim = stated(quality, side)
+    words = claim.split()
+    subject = len(quality["subject"].split())
     broken = [
         phrase("nonsense", quality),
         phrase("nonsense", quality),
-        " ".join(words[: min(cut, 3)]),
+        phrase("nonsense", quality),
+        " ".join(words[: subject + (words[subject] in ("is", "are", "was", "were"))]),
         " ".join(words[:2])[: -random.randint(1, 2)],
         " ".join(sorted(words, key=lambda word: word[::-1])),
-        " ".join([*words, "and", *words, "and", *words[:cut]]),
+        " ".join([*words, "and", *words[: pick([2, 3, None])]]),
     ]
-    yield premise, pick(broken), 0
+    thing = pick(PHRASES["things"])
+    whole = [
+        claimed(quality, side),
+        claimed(pick(QUALITIES), side),
+        verdict(quality, side),
+        pick(quality["shows"][side]),
+        phrase("joins", a=claim, b=stated(other_subject(quality), side)),
+        f"{phrase('likes', n=thing)} {pick(PHRASES['additions'])}",
+        phrase(pick(["pleased", "likes", "good_verdicts"]), n=thing),
+        phrase(pick(["facts", "belongings"]), x=thing),
+    ]
+    yield as_generated(pick(whole)), MAKES_SENSE, 1
+    yield as_generated(pick(broken)), MAKES_SENSE, 0
 
 
 def quoted():
@@ -251,18 +264,19 @@ def quoted():
     yield pick([pick(unfit), pick(PHRASES["quotes"]["unfit"]), pick(unfit)]), FIT_TO_QUOTE[side], 0
 
 
+def as_generated(words):
+    """A missing stop or capital must not tell the label."""
+    as_tokens = " ".join(word_tokens(sentence(words)))
+    return random.choices([sentence(words), sentence(words)[:-1], as_tokens], [6, 2, 2])[0]
+
+
 def made_up(draws):
-    kinds = {shown: 34, reworded: 11, withheld: 11, joined: 10, liked: 4, pleased: 5}
-    kinds |= {factual: 5, garbled: 10, quoted: 15}
+    claims = {shown: 36, reworded: 10, withheld: 10, joined: 9, liked: 3, pleased: 6, factual: 4}
+    kinds = claims | {garbled: 13, quoted: 14}
     for kind in random.choices(list(kinds), list(kinds.values()), k=draws):
         for premise, hypothesis, label in kind():
-            # A missing stop or capital must not tell the label.
-            if hypothesis not in FIT_TO_QUOTE.values():
-                as_tokens = " ".join(word_tokens(sentence(hypothesis)))
-                hypothesis = random.choices(
-                    [sentence(hypothesis), hypothesis, as_tokens], [8, 1, 1]
-                )[0]
-            yield sentence(premise), hypothesis, label
+            premise = premise if kind is garbled else sentence(premise)
+            yield premise, as_generated(hypothesis) if kind in claims else hypothesis, label
 
 
 def read_reviews(folder):
@@ -276,6 +290,8 @@ def real_quotes(reviews):
         for row in csv.DictReader(file):
             text = reviews[row["review_id"]]["text"][int(row["start"]) : int(row["end"])]
             yield text, FIT_TO_QUOTE[int(row["side"])], int(row["printable"])
+            if row["printable"] == "1":
+                yield as_generated(text), MAKES_SENSE, 1
 
 
 def real_claims(reviews):
@@ -300,7 +316,6 @@ def real_claims(reviews):
             f"The {aspect} {verb} {plain[-side]}.",
             f"The {other[1]} {other[2]} {opinion}.",
             f"The {aspect} {verb} {same[3]} and the {other[1]} {other[2]} {other[3]}.",
-            f"I have a lot of {aspect} and {opinion}.",
         ]
         yield premise, pick(wrong), 0
 
