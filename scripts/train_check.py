@@ -1,7 +1,8 @@
-"""Trains the check's adapter: python scripts/train_check.py FOLDER_OF_DMASTE_FILES [--resume]
+"""Trains the check's adapter: python scripts/train_check.py FOLDER_OF_DMASTE_FILES [FIRST_PASS]
 
 LoRA (Hu et al., 2022) on the entailment model. It learns from the model-written material in
-check/, and from the `train` files of DMASTE (Xu et al., 2023; MIT licence).
+check/, and from the `train` files of DMASTE (Xu et al., 2023; MIT licence). Each pass draws new
+examples and goes on from the adapter that the one before it stored.
 """
 
 import random
@@ -18,8 +19,10 @@ from torch.nn import functional
 from whyrec.core.opinions.deberta import MAX_TOKENS, PairClassifier
 from whyrec.core.opinions.entailment import ADAPTERS, ENTAILMENT
 
-DRAWS, REAL_CLAIMS, NEAR_PAIRS = 4400, 500, 600
-RANK, BATCH, LEARNING_RATE = 4, 16, 2e-3
+DRAWS, REAL_CLAIMS, NEAR_PAIRS = 3800, 500, 600
+UNRELATED, HARD_NEGATIVES = 4000, 1100
+RANK, BATCH = 4, 16
+LEARNING_RATES = (2e-3, 2e-3, 1.2e-3)
 LINEAR_LAYERS = ["query", "key", "value", "mix", "up", "down"]
 
 
@@ -34,16 +37,13 @@ def batches(tokenizer, pairs):
 
 
 @torch.no_grad()
-def self_labelled(model, tokenizer, pairs):
-    """Pairs that the plain model is sure of, so that the adapter keeps what it knows."""
+def chances(model, tokenizer, pairs):
     for tokens, mask, batch in batches(tokenizer, pairs):
-        for pair, chance in zip(batch, model(tokens, mask).sigmoid().tolist(), strict=True):
-            if not 0.1 < chance < 0.9:
-                yield *pair, round(chance)
+        yield from zip(model(tokens, mask).sigmoid().tolist(), batch, strict=True)
 
 
-def main(folder, resume):
-    random.seed(int(resume))
+def train(folder, number):
+    random.seed(number)
     torch.manual_seed(0)
     model = PairClassifier(ENTAILMENT.download())
     tokenizer = Tokenizer.from_file(str(ENTAILMENT.folder / "tokenizer.json"))
@@ -54,10 +54,10 @@ def main(folder, resume):
         *examples.made_up(DRAWS),
         *examples.real_quotes(reviews),
         *random.sample(list(examples.real_claims(reviews)), REAL_CLAIMS),
-        *self_labelled(model, tokenizer, examples.near_sentences(reviews, NEAR_PAIRS)),
     ]
-    steps = list(batches(tokenizer, pairs))
-    random.shuffle(steps)
+    # Pairs that the plain model is sure of, so that the adapter keeps what it knows.
+    near = chances(model, tokenizer, examples.near_sentences(reviews, NEAR_PAIRS))
+    pairs += [(*pair, round(chance)) for chance, pair in near if not 0.1 < chance < 0.9]
     inject_adapter_in_model(
         LoraConfig(r=RANK, lora_alpha=RANK, target_modules=LINEAR_LAYERS), model
     )
@@ -67,12 +67,16 @@ def main(folder, resume):
         if hasattr(module, "lora_A")
         for half, part in (("left", "lora_B"), ("right", "lora_A"))
     }
-    for name, weight in load_file(ADAPTERS[ENTAILMENT]).items() if resume else ():
+    for name, weight in load_file(ADAPTERS[ENTAILMENT]).items() if number else ():
         adapter[name].data = weight.float()
-    trained = list(adapter.values())
-    optimizer = torch.optim.AdamW(trained, LEARNING_RATE)
+    mistaken = sorted(chances(model, tokenizer, examples.unrelated(reviews, UNRELATED)))
+    pairs += [pair for _, pair in mistaken[-HARD_NEGATIVES:]]
+    steps = list(batches(tokenizer, pairs))
+    random.shuffle(steps)
+    trained, rate = list(adapter.values()), LEARNING_RATES[number]
+    optimizer = torch.optim.AdamW(trained, rate)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, LEARNING_RATE, len(steps), pct_start=0.06, anneal_strategy="linear"
+        optimizer, rate, len(steps), pct_start=0.06, anneal_strategy="linear"
     )
     average = 0.0
     for step, (tokens, mask, batch) in enumerate(steps, 1):
@@ -90,4 +94,5 @@ def main(folder, resume):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--resume" in sys.argv)
+    for number in range(int(sys.argv[2]) if sys.argv[2:] else 0, len(LEARNING_RATES)):
+        train(Path(sys.argv[1]), number)

@@ -53,7 +53,7 @@ def stated(quality, side, subject=None):
     predicate = pick(quality["says"][side])
     opposite = pick(quality["says"][-side])
     if random.random() < 0.15 and re.match(r"(is|are) (?!not|no |too)", opposite):
-        predicate = opposite.replace(" ", " not ", 1)
+        predicate = opposite.replace(" ", pick([" not "] * 4 + [" far from ", " anything but "]), 1)
     elif random.random() < 0.2 and re.fullmatch(r"(is|are) \w+", predicate):
         predicate = predicate.replace(" ", pick([" very ", " really ", " quite "]))
     if random.random() < 0.2:
@@ -249,7 +249,11 @@ def quoted():
     quality, side = pick(QUALITIES), pick([1, 1, -1])
     whole = pick(PHRASES["quotes"]["praise" if side > 0 else "complaint"])
     plain = phrase("joins", a=stated(quality, side), b=stated(neighbour(quality), side))
-    made = [stated(pick(NAMED), side), plain.replace(", but", " and"), pick(quality["shows"][side])]
+    made = [
+        stated(pick(NAMED), side) + pick(["", *PHRASES["purposes"]]),
+        plain.replace(", but", " and"),
+        pick(quality["shows"][side]),
+    ]
     fit = pick([whole, pick(made)])
     yield fit, FIT_TO_QUOTE[side], 1
     mixed = phrase("joins", a=stated(quality, side), b=stated(neighbour(quality), -side))
@@ -318,6 +322,28 @@ def real_claims(reviews):
             f"The {aspect} {verb} {same[3]} and the {other[1]} {other[2]} {other[3]}.",
         ]
         yield premise, pick(wrong), 0
+
+
+def unrelated(reviews, count):
+    """Premises on the claim's side, or on none, that say something else."""
+    real = [part for review in reviews.values() for part in sentences(review["text"])]
+    real = [part for part in real if len(part.split()) < 20]
+    for _ in range(count):
+        quality, side, thing = pick(QUALITIES), pick([1, 1, -1]), pick(PHRASES["things"])
+        other = neighbour(quality | {"product": pick(QUALITIES)["product"]})
+        fact = phrase(pick(["facts", "belongings"]), x=thing)
+        amount = phrase("amounts", x=f"{pick(pick(PHRASES['numbers']))} {pick(PHRASES['units'])}")
+        plain = [fact, amount, phrase("likes", n=thing), stated(other, side)]
+        foreign = quality["product"] in ("hotel", "restaurant", "book", "game")
+        premise, claim = pick(
+            [
+                (pick(other["shows"][side]), claimed(quality, side)),
+                (pick(other["shows"][side]), verdict(other_subject(other), side)),
+                (pick(plain), claimed(quality, side)),
+                (pick(real), claimed(quality, side) if foreign else phrase("facts", x=thing)),
+            ]
+        )
+        yield sentence(premise), as_generated(claim), 0
 
 
 def near_sentences(reviews, count):
