@@ -19,7 +19,7 @@ from torch.nn import functional
 from whyrec.core.opinions.deberta import MAX_TOKENS, PairClassifier
 from whyrec.core.opinions.entailment import ADAPTERS, ENTAILMENT
 
-DRAWS, REAL_CLAIMS, NEAR_PAIRS = 3800, 500, 600
+DRAWS, REAL_CLAIMS, NEAR_PAIRS = 3500, 500, 600
 UNRELATED, HARD_NEGATIVES = 4000, 1100
 RANK, BATCH = 4, 16
 LEARNING_RATES = (2e-3, 2e-3, 1.2e-3)
@@ -53,6 +53,7 @@ def train(folder, number):
     pairs = [
         *examples.made_up(DRAWS),
         *examples.real_quotes(reviews),
+        *examples.rewritten(),
         *random.sample(list(examples.real_claims(reviews)), REAL_CLAIMS),
     ]
     # Pairs that the plain model is sure of, so that the adapter keeps what it knows.

@@ -21,12 +21,12 @@ from .entailment import ENTAILING, FIT_TO_QUOTE, entailment
 from .people import PEOPLE, names_person
 from .reading import OPINIONS, item_opinions
 from .stored import remembered
-from .tidying import is_clean, is_profane, is_tidy, trimmed
+from .tidying import has_contrast, is_clean, is_profane, is_tidy, trimmed
 
-QUOTABLE = Step("quotable", 1, reads=(OPINIONS, ENTAILING, PEOPLE))
+QUOTABLE = Step("quotable", 2, reads=(OPINIONS, ENTAILING, PEOPLE))
 MIN_WORDS, BEST_WORDS, MAX_WORDS = 3, 13, 32
 # The chance of being fit to print. The lower one serves where no sentence reaches the higher.
-FIT, PASSABLE = 0.6, 0.25
+FIT, PASSABLE = 0.5, 0.25
 # The models judge this many sentences at a time, and at most this many for each that is wanted.
 BATCH, TRIES = 6, 5
 _REVIEW = ["review_id", "user", "rating", "helpful_ratio", "date"]
@@ -39,6 +39,7 @@ class Quotable:
     Where opinions cannot be read, it has no topics and the side of its review's stars, which
     may be 0. `writers` are the reviewers who wrote these words. `merit` ranks an item's sentences
     for any reader. `is_disputed`: on one of its topics, more reviewers take the other side.
+    `fitness` is the chance that it is fit to print.
     """
 
     quote: Quote
@@ -51,6 +52,7 @@ class Quotable:
     merit: float
     is_tidy: bool
     is_disputed: bool
+    fitness: float = 1.0
 
 
 def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
@@ -81,10 +83,12 @@ def _best_quotes(
         if len(fit) >= wanted or not (batch := list(islice(decent, BATCH))):
             break
         chances = _fitness(dataset, batch, side) if is_read else [1.0] * len(batch)
-        judged = list(zip(batch, chances, strict=True))
-        passable += [replace(one, merit=one.merit + c) for one, c in judged if PASSABLE <= c < FIT]
-        good = [replace(one, merit=one.merit + c) for one, c in judged if c >= FIT]
-        fit += _naming_nobody(dataset, item, good)
+        judged = [
+            replace(one, merit=one.merit + 3 * (chance - 1), fitness=chance)
+            for one, chance in zip(batch, chances, strict=True)
+        ]
+        passable += [one for one in judged if PASSABLE <= one.fitness < FIT]
+        fit += _naming_nobody(dataset, item, [one for one in judged if one.fitness >= FIT])
     return tuple(fit or _naming_nobody(dataset, item, [] if topic else passable))
 
 
@@ -125,7 +129,7 @@ def _candidates(dataset: Dataset, item: str, side: int, is_read: bool) -> list[Q
             - 0.1 * min(newest - _year(review["date"]), 8)
             # Praise in a bad review is mostly for something else, or comes with a catch.
             + 0.3 * side * (review["rating"] - 3)
-            - 0.5 * disputed * (side > 0)
+            - 0.5 * (side > 0) * (disputed + has_contrast(text))
             - 3 * (not tidy)
         )
         found[text] = Quotable(

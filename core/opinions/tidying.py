@@ -9,8 +9,11 @@ from ..text import UNSPACED, plain_marks, sentences
 
 _LIST_MARK = r"(?:<\w+\s?/?>|\[[-+*x]\]|\(?\d{1,2}[.)]\s|[^\p{L}\p{N}\"“‘'(¿¡$€£\[])*"
 # Sites glue a headline to the text with no stop, so a sentence opens in the middle of another.
-_HEADLINE = r"(?:.{2,80}?[\p{Ll}\d]\s+(?=(?:The|This|These|It|We|Our|My|There)\s\p{Ll}))?"
-_LEAD = regex.compile(_LIST_MARK + _HEADLINE)
+_HEADLINE = r"""(?:.{2,80}?(?:
+    [\p{Ll}\d]\s+(?=(?:The|This|These|It|We|Our|My|There)\s\p{Ll})
+    | \s\p{Lu}\p{Ll}+\s+(?=I\s\p{Ll})
+))?"""
+_LEAD = regex.compile(_LIST_MARK + _HEADLINE, regex.VERBOSE)
 _WHOLE = regex.compile(rf"[\p{{Lu}}\p{{Lo}}¡].*(?:[^.\s!][.!]!?|[{UNSPACED}][。！])")
 _DEBRIS = regex.compile(
     r"""[?？*_=<>\[\]{}|~^\#@\\\p{So}\p{Cc}] | https?: | www\. | &\w+;
@@ -39,6 +42,11 @@ def is_tidy(sentence: str) -> bool:
         and not _SLIPS.search(sentence)
         and sentences(f"{sentence} I agree.")[0] == sentence
     )
+
+
+def has_contrast(sentence: str) -> bool:
+    """Whether it has a "but", and so a catch that the reader may have missed."""
+    return bool(regex.search(r"\b(?:but|(?:al)?though)\b", sentence, regex.IGNORECASE))
 
 
 def is_profane(sentence: str) -> bool:

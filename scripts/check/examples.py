@@ -324,6 +324,20 @@ def real_claims(reviews):
         yield premise, pick(wrong), 0
 
 
+def rewritten():
+    """The writer's free paraphrases of clauses, and the same sentences over other clauses."""
+    rows = tomllib.loads((HERE.parent / "writer_examples.toml").read_text(encoding="utf-8"))
+    for topic, side, clauses, written in rows["points"]:
+        premise = " ".join(map(sentence, clauses))
+        other = pick([row for row in rows["points"] if (row[0] == topic) != (row[1] == side)])
+        yield from [(premise, written, 1), (premise, other[3], 0), (written, MAKES_SENSE, 1)]
+        yield from [(written, FIT_TO_QUOTE[side], 1), (written, FIT_TO_QUOTE[-side], 0)]
+    for _, stars, clauses, written in rows["verdicts"]:
+        premise = " ".join(map(sentence, clauses))
+        other = pick([row for row in rows["verdicts"] if abs(row[1] - stars) > 1])
+        yield from [(premise, written, 1), (premise, other[3], 0)]
+
+
 def unrelated(reviews, count):
     """Premises on the claim's side, or on none, that say something else."""
     real = [part for review in reviews.values() for part in sentences(review["text"])]

@@ -14,12 +14,15 @@ from ...opinions.topics import topics_of
 from ...storage.store import key_of
 from ...text import word_tokens
 from ..interface import Attributes, Decoding, Written
+from ..limits import evidence_notes
 
-VERSION = 3
+VERSION = 4
 MAX_QUOTES, MAX_WORDS = 3, 64
 # How many sentences of a side there are to choose from. A first reason needs few, and
 # `recommend --all` asks for one on every item.
-CHOICES, REASON_CHOICES, INTEREST_CHOICES = 12, 4, 1
+CHOICES, REASON_CHOICES, INTEREST_CHOICES = 12, 5, 1
+# A reason is better short than padded, so it keeps to sentences this fit to print, if it has any.
+SURELY_FIT = 0.7
 MAX_INTERESTS = 2
 MAX_SHARED_WORDS = 0.5
 DRAFTS = 20
@@ -91,23 +94,19 @@ def _write(
     )
     if is_reason:
         pool = [one for one in pool if not one.is_disputed] or pool
+        pool = [one for one in pool if one.fitness >= SURELY_FIT] or pool
     scores = {one: _score(dataset, one, request, interests) for one in pool}
     for _ in range(draft + 1):
         ranked = sorted(pool, key=lambda one: -scores[one])
         chosen = _choose(ranked, plan, request.max_words or MAX_WORDS)
         # The next draft starts from the sentences that were shown least.
         scores |= {one: scores[one] - 100 for one in chosen}
-    return Written(
-        " ".join(one.quote.text for one in chosen),
-        tuple(one.quote for one in chosen),
-        notes=_notes(request, _ratings(dataset, request.item), plan, chosen),
-    )
-
-
-@per_dataset(64)
-def _ratings(dataset: Dataset, item: str) -> tuple[int, frozenset[float]]:
-    ratings = values_by(dataset, "item", item, "rating")
-    return len(ratings), frozenset(ratings)
+    notes = evidence_notes(dataset, request, has_text=bool(chosen))
+    if not chosen:
+        kind = {1: "praise", 0: "opinion", -1: "complaint"}[plan[0]]
+        notes.append(f"Too little evidence: its reviews hold no {kind} that can be quoted here.")
+    quotes = tuple(one.quote for one in chosen)
+    return Written(" ".join(quote.text for quote in quotes), quotes, notes=tuple(notes))
 
 
 def _pool(
@@ -170,25 +169,3 @@ def _adds(new: Quotable, old: Quotable) -> bool:
         return False
     words = [{word for word in word_tokens(one.quote.text) if word.isalnum()} for one in (new, old)]
     return len(words[0] & words[1]) <= MAX_SHARED_WORDS * max(map(len, words))
-
-
-def _notes(
-    request: Attributes,
-    ratings: tuple[int, frozenset[float]],
-    plan: tuple[int, ...],
-    chosen: list[Quotable],
-) -> tuple[str, ...]:
-    """Each is worked out from the quotes on the card, or from every review in the evidence."""
-    reviews, stars = ratings
-    notes = []
-    if request.max_words is None and all(abs(given - request.rating) > 1 for given in stars):
-        nearest = ", so these are the nearest opinions" if chosen else ""
-        notes.append(
-            f"No reviewer gave this product about {request.rating:.0f} out of 5 stars{nearest}."
-        )
-    if not chosen:
-        kind = {1: "praise", 0: "opinion", -1: "complaint"}[plan[0]]
-        notes.append(f"Too little evidence: its reviews hold no {kind} that can be quoted here.")
-    elif reviews < 3:
-        notes.append(f"Little evidence: only {('one review', 'two reviews')[reviews - 1]}.")
-    return tuple(notes)
