@@ -68,7 +68,8 @@ def train(folder, number):
         if hasattr(module, "lora_A")
         for half, part in (("left", "lora_B"), ("right", "lora_A"))
     }
-    for name, weight in load_file(ADAPTERS[ENTAILMENT]).items() if number else ():
+    before = load_file(ADAPTERS[ENTAILMENT]) if number else {}
+    for name, weight in before.items():
         adapter[name].data = weight.float()
     mistaken = sorted(chances(model, tokenizer, examples.unrelated(reviews, UNRELATED)))
     pairs += [pair for _, pair in mistaken[-HARD_NEGATIVES:]]
@@ -91,6 +92,9 @@ def train(folder, number):
         average += (loss.item() - average) / min(step, 50)
         if step % 50 == 0:
             print(f"step {step} of {len(steps)}: loss {average:.3f}", flush=True)
+    # Alone, the last pass rejects too many implicit paraphrases, so it is averaged.
+    if number == len(LEARNING_RATES) - 1:
+        adapter = {name: (weight + before[name]) / 2 for name, weight in adapter.items()}
     ADAPTERS[ENTAILMENT].write_bytes(save({k: v.detach().half() for k, v in adapter.items()}))
 
 

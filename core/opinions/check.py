@@ -29,7 +29,7 @@ CHECK = Step("check", 2, reads=(OPINIONS, ENTAILING, PEOPLE))
 PREMISES = 4
 # The chance of entailment that backs a claim: from a premise with its topics and sides, with
 # none, with other topics, and with the other side. The reader errs too, so it has no veto.
-SAME_VIEW, NO_VIEW, OTHER_TOPIC, OTHER_SIDE = 0.5, 0.65, 0.9, 0.97
+SAME_VIEW, NO_VIEW, OTHER_TOPIC, OTHER_SIDE = 0.5, 0.6, 0.85, 0.92
 # Below this chance of making sense, a sentence is nonsense or a fragment.
 SENSE = 0.4
 # Two sentences on the product as a whole are about the same thing if their cosine is this high.

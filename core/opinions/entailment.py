@@ -25,7 +25,7 @@ FIT_TO_QUOTE = {1: "Quotable praise.", -1: "Quotable complaint."}
 # Likewise, a whole sentence that makes sense "entails" this.
 MAKES_SENSE = "Makes sense."
 # Raise its version with each new adapter.
-ENTAILING = Step("entailing", 2)
+ENTAILING = Step("entailing", 3)
 
 
 def entailment(pairs: Sequence[tuple[str, str]], model: Pinned = ENTAILMENT) -> list[float]:
