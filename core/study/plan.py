@@ -32,11 +32,7 @@ from .tasks import Measuring, Rating, Reading, Task, Training, is_done
 
 # What the first start runs on the demo shop.
 FIRST_STUDY = StudySettings(
-    models=(NETWORKS[0], DEFAULT_MODEL),
-    without_helpful=False,
-    budget_seconds=230,
-    trainings=1,
-    checked=40,
+    models=(NETWORKS[0], DEFAULT_MODEL), without_helpful=False, trainings=1, checked=40
 )
 # A budget may be passed by this factor.
 TOLERANCE = 1.2
