@@ -49,7 +49,7 @@ def show() -> None:
         )
         st.caption(
             "Each number counts reviewers. Click a bar to read what they wrote. "
-            "A small model finds the opinions, and it misses some."
+            "A small model finds the opinions, and it misses or misreads some."
         )
     with words:
         for one, title, count in zip(items, titles, table[topic], strict=True):

@@ -15,7 +15,7 @@ from .models import require_readable
 from .reader import Opinion
 from .stored import MARKS, stored_opinions, unread_sentences
 
-OPINIONS = Step("opinions", 3, reads=(MARKS,))
+OPINIONS = Step("opinions", 4, reads=(MARKS,))
 REVIEW_COLUMNS = ["review_id", "user", "item", "rating", "helpful_ratio", "date"]
 # How much is read between two saves, and in one task: about 4 and 20 seconds of a core.
 BLOCK_CHARACTERS, TASK_CHARACTERS = 60_000, 300_000

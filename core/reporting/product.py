@@ -17,7 +17,8 @@ from ..opinions.stored import unread_sentences
 from ..opinions.topics import topics_of
 from .cards import TEMPLATES
 
-CHARTED_TOPICS = 12
+# Beside the most judged topic, a far rarer one is often a slip of the reader's.
+CHARTED_TOPICS, CHARTED_SHARE = 12, 0.07
 SIDES = {-1: ("Complaints", "#D55E00"), 1: ("Praise", "#0072B2")}
 FIRST_GLIMPSE = 16
 MOST_PERIODS, JUDGES_PER_PERIOD = 16, 4
@@ -55,7 +56,9 @@ def topic_bars(
     table: Mapping[str, Sequence[TopicCount]], titles: Sequence[str], chosen: str = ""
 ) -> go.Figure:
     """Complaints to the left and praise to the right. A bar's custom data is its topic."""
-    topics = list(table)[:CHARTED_TOPICS]
+    judges = {topic: max(count.judges for count in counts) for topic, counts in table.items()}
+    least = CHARTED_SHARE * max(judges.values())
+    topics = [topic for topic in table if judges[topic] >= least][:CHARTED_TOPICS]
     labels = [f"<b>{escape(t)}</b> " if t == chosen else f"{escape(t)} " for t in topics]
     headings = [escape(shorten(title, 28, placeholder="…")) for title in titles if titles[1:]]
     figure = make_subplots(cols=len(titles), shared_yaxes=True, subplot_titles=headings)
