@@ -11,7 +11,7 @@ from ..progress import Update
 from ..storage.store import Step
 from ..text import sentences
 from ..training.downloads import Pinned
-from .estimates import Estimate, share
+from .estimates import Estimate, share, unseen
 from .measure import Depth, Measure, Origin, Sample, Statistic
 
 _TEXTS_AT_ONCE = 8
@@ -71,7 +71,8 @@ def _specific(texts: pd.DataFrame, human: pd.DataFrame) -> Estimate:
         share(texts, *(texts[name + part] * texts["has_other"] for part in ("backed", "sentences")))
         for name in ("", "misplaced_")
     )
-    return Estimate((own - misplaced).samples, own.freedom, own.luck, bounds=(-1, 1))
+    floor = unseen(texts["sentences"].sum())
+    return Estimate((own - misplaced).samples, own.freedom, (floor,), bounds=(-1, 1))
 
 
 def _applies(dataset: Dataset, origin: Origin) -> bool:

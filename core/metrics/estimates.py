@@ -141,8 +141,13 @@ def share(
 ) -> Estimate:
     """A ratio of counts. With none of n, the interval reaches 3.7 / n, as an exact one does."""
     below = above.notna() if below is None else below
-    floor = (1.88 / max(1, np.count_nonzero(below))) ** 2
-    return replace(ratio(table, above, below), luck=((floor, np.inf),), bounds=(lowest, 1))
+    floor = unseen(np.count_nonzero(below))
+    return replace(ratio(table, above, below), luck=(floor,), bounds=(lowest, 1))
+
+
+def unseen(trials: int) -> tuple[float, float]:
+    """The luck of never meeting something rare, which no spread among the reviews can show."""
+    return (1.88 / max(1, trials)) ** 2, np.inf
 
 
 def pearson(table: pd.DataFrame, x: pd.Series, y: pd.Series) -> Estimate:

@@ -16,11 +16,11 @@ from .cards import TEMPLATES
 # The words around the figure in a cell.
 _UNITS = {
     "true": "{} confirmed",
-    "specific": "{} more confirmed",
+    "specific": "{} vs. others",
     "new": "{} copied",
     "stars": "tone match {}",
     "easy": "reading ease {}",
-    "foresees": "{} over praising",
+    "foresees": "{} vs. all praise",
 }
 
 

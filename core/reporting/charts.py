@@ -19,6 +19,7 @@ _INK = "#888888"
 _ROW_PIXELS = 38
 _PATTERNS = {"twin": "/", "control": "x"}
 _DASHES = {"sample": "dot", "best": "dash"}
+_PAIRED = " Answers compare review by review, so they can be clear where lines overlap."
 Sources = Mapping[str, Source]
 
 
@@ -45,11 +46,15 @@ def verdict_chart(study: Study, verdicts: Sequence[Verdict], compact: bool = Fal
         spread = distributions(shown, study.sources, first.metric, 220 if compact else 360)
         return Chart(title, spread.note, spread.figure, first.metric)
     judged = {*entrants, *(row["against"] for row in rows)}
-    others = [] if compact else _with_role(study, "people", "shown", "control")
+    roles = ("people", "shown", "baseline" if first.protocol else "control")
+    others = [] if compact else _with_role(study, *roles)
     scores = study.scores_of(first.metric, first.protocol)
     scores = scores[scores["source"].isin([*judged, *others])]
     figure = _bars(scores, study.sources, first.metric, judged, first.threshold)
-    return Chart(title, _note(first.metric, first.threshold), figure, first.metric, first.protocol)
+    note = _note(first.metric, first.threshold) + _PAIRED * (
+        first.threshold is None and not compact
+    )
+    return Chart(title, note, figure, first.metric, first.protocol)
 
 
 def scorecard_chart(study: Study, asks: str) -> Chart | None:

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..generators.loading import load_generator
 from ..generators.registry import BUILT_IN, generators
 from ..metrics.bertscore import model_folder
+from ..metrics.catalog import MEASURES
 from ..progress import Progress, Stopped, Update, silent
 from ..ratings.predictor import load_predictor
 from ..storage.store import Entry
@@ -126,4 +127,5 @@ def _entry(dataset: Dataset, plan: Plan) -> Entry:
     authors = (task.author for task in plan.tasks if isinstance(task, Measuring))
     keys = sorted({found.key for one in authors if (found := one.generator(dataset))})
     tasks = [identity(dataset, task) for task in plan.tasks]
-    return STUDIES.entry(dataset, tasks, plan.left_out, keys, load_predictor(dataset).key)
+    measures = [(one.name, one.signature) for one in MEASURES.values()]
+    return STUDIES.entry(dataset, tasks, plan.left_out, keys, measures, load_predictor(dataset).key)

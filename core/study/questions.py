@@ -23,7 +23,7 @@ class Question:
 
     def finding(self, subject: str, answer: Answer) -> str:
         if answer == "not measured":
-            return "Not measured"
+            return f"Nothing shows whether {subject} {self.yes}"
         if answer == "no clear difference":
             return f"It is unclear whether {subject} {self.yes}"
         return f"{subject[0].upper()}{subject[1:]} {self.yes if answer == 'yes' else self.no}"
