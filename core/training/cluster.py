@@ -81,7 +81,9 @@ def run_tasks(
                 # The first tasks take minutes, so running ones count by the clock.
                 begun = sum(costs[: len(finished) + workers])
                 done = max(sum(costs[n] for n in finished), min(elapsed * workers, 0.95 * begun))
-                left = (total - done) * (elapsed / done if done > total / 3 else 1 / workers)
+                # Cached tasks end at once, so an early pace counts only if it is a slow one.
+                pace = elapsed / max(done, 1e-9)
+                left = (total - done) * (pace if done > total / 3 else max(pace, 1 / workers))
                 step = f"Step {min(len(finished) + 1, len(tasks))} of {len(tasks)}"
                 progress(Update(step, done / total, left))
         finally:
