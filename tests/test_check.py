@@ -33,6 +33,8 @@ CLAIMS = {
     "This pedal is quiet.": None,
     "The tuner is accurate.": None,
     "I have a lot of display.": None,
+    "He loves the plugs.": None,
+    "The plugs and the display are flimsy.": None,
     "The plugs are": None,
     "...": None,
 }

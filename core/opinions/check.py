@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from ..data.dataset import Dataset, per_dataset
 from ..data.lookup import Quote, values_by
 from ..storage.store import Step
@@ -25,16 +27,21 @@ from .topics import topics_of
 __all__ = ["CHECK", "CHECK_MODELS", "JUDGE", "Checked", "check", "check_sentences", "why_unchecked"]
 
 CHECK_MODELS = (ENTAILMENT, ENTITIES)
-CHECK = Step("check", 2, reads=(OPINIONS, ENTAILING, PEOPLE))
+CHECK = Step("check", 3, reads=(OPINIONS, ENTAILING, PEOPLE))
 PREMISES = 4
 # The chance of entailment that backs a claim: from a premise with its topics and sides, with
 # none, with other topics, and with the other side. The reader errs too, so it has no veto.
 SAME_VIEW, NO_VIEW, OTHER_TOPIC, OTHER_SIDE = 0.5, 0.6, 0.85, 0.92
+# The model is loose with what someone owns or did, if another's story merely sounds alike.
+OWN_STORY = 0.97
 # Below this chance of making sense, a sentence is nonsense or a fragment.
-SENSE = 0.4
+SENSE = 0.25
 # Two sentences on the product as a whole are about the same thing if their cosine is this high.
 SAME_MATTER = 0.45
 _REMEMBERED = 4096
+_NEW_SUBJECT = regex.compile(r"(?i)\s*,?\s+(?:and|but)\s+(?=(?:it|they|this|these|the|i|we)\b)")
+_OWN_STORY = regex.compile(r"(?i)\b(?:i|we|my)\b")
+_SOMEONE_ELSE = regex.compile(r"(?i)\b(?:he|she)\b")
 
 
 @dataclass(frozen=True)
@@ -119,28 +126,59 @@ def _check_item(
             Checked(sentence, quote, (quote,) if quote else (), bool(quote), is_checked=False)
             for (sentence, _), quote in zip(asked, quotes, strict=True)
         ]
-    claims = _claims(dataset, item, premises, asked)
-    own_words = [claim for claim in claims if not claim.quote]
-    sense = entailment([(claim.sentence, MAKES_SENSE) for claim in own_words])
-    sensible = [claim for claim, chance in zip(own_words, sense, strict=True) if chance >= SENSE]
-    entailing = dict(zip(sensible, _entailing(premises, sensible, model), strict=True))
+    claims = dict(zip(asked, _claims(dataset, item, premises, asked), strict=True))
+    sensible = _sensible([claim for claim in claims.values() if not claim.quote])
+    evidence = _evidence(dataset, item, premises, sensible, model)
+    # Where no one sentence says it all, each statement in it may have a backing of its own.
+    unbacked = [claim for claim in sensible if not evidence[claim]]
+    evidence |= _evidence_by_parts(dataset, item, premises, unbacked, model)
     checked = []
-    for claim in claims:
-        evidence = (
-            (claim.quote,)
-            if claim.quote
-            else _shown(dataset, item, claim, entailing.get(claim, []))
-        )
+    for claim in claims.values():
+        quotes = (claim.quote,) if claim.quote else evidence.get(claim, ())
         checked.append(
             Checked(
                 claim.sentence,
-                evidence[0] if evidence else None,
-                evidence,
+                quotes[0] if quotes else None,
+                quotes,
                 is_quote=bool(claim.quote),
                 is_disputed=_is_disputed(dataset, item, premises, claim),
             )
         )
     return checked
+
+
+def _sensible(claims: list[_Claim]) -> list[_Claim]:
+    chances = entailment([(claim.sentence, MAKES_SENSE) for claim in claims])
+    return [claim for claim, chance in zip(claims, chances, strict=True) if chance >= SENSE]
+
+
+def _evidence(
+    dataset: Dataset, item: str, premises: Premises, claims: list[_Claim], model: Pinned
+) -> dict[_Claim, tuple[Quote, ...]]:
+    found = zip(claims, _entailing(premises, claims, model), strict=True)
+    return {claim: _shown(dataset, item, claim, backing) for claim, backing in found}
+
+
+def _evidence_by_parts(
+    dataset: Dataset, item: str, premises: Premises, claims: list[_Claim], model: Pinned
+) -> dict[_Claim, tuple[Quote, ...]]:
+    split = {
+        claim: [(f"{part.rstrip('.! ')}.", claim.reader) for part in parts]
+        for claim in claims
+        if len(parts := _NEW_SUBJECT.split(claim.sentence)) > 1
+    }
+    asked = list(dict.fromkeys(part for parts in split.values() for part in parts))
+    statements = _sensible(_claims(dataset, item, premises, asked))
+    backings = {
+        (part.sentence, part.reader): quotes[0]
+        for part, quotes in _evidence(dataset, item, premises, statements, model).items()
+        if quotes
+    }
+    return {
+        claim: tuple(dict.fromkeys(backings[part] for part in parts))
+        for claim, parts in split.items()
+        if all(part in backings for part in parts)
+    }
 
 
 def _claims(
@@ -181,9 +219,12 @@ def _entailing(premises: Premises, claims: list[_Claim], model: Pinned) -> list[
     chances = iter(entailment(pairs, model))
     found = []
     for claim, own in zip(claims, trials, strict=True):
-        judged = sorted(((next(chances), trial) for trial in own), key=lambda one: -one[0])
+        judged = [(next(chances), rank, trial) for rank, trial in enumerate(own, 1)]
+        # Every further try is another chance to err, so it is allowed less doubt.
         passed = [
-            trial for chance, trial in judged if chance >= _least_chance(premises, trial, claim)
+            trial
+            for chance, rank, trial in sorted(judged, key=lambda one: -one[0])
+            if (1 - chance) * rank <= 1 - _least_chance(premises, trial, claim)
         ]
         found.append([trial[0] for trial in passed if len(trial) == 1] or next(iter(passed), []))
     return found
@@ -198,12 +239,17 @@ def _trials(premises: Premises, claim: _Claim, shortlist: list[Premise]) -> list
 
     trials = [[premise] for premise in nearest(claim.sentence)[:PREMISES]]
     together = {one.text: one for clause in claim.clauses for one in nearest(clause)[:1]}
-    return trials + [list(together.values())] * (len(together) > 1)
+    is_compound = len(together) > 1 and not _NEW_SUBJECT.search(claim.sentence)
+    return trials + [list(together.values())] * is_compound
 
 
 def _least_chance(premises: Premises, trial: list[Premise], claim: _Claim) -> float:
     said = {view for premise in trial for view in premises.views(premise)}
-    if not said or not claim.views:
+    if _SOMEONE_ELSE.search(claim.sentence) and not _SOMEONE_ELSE.search(trial[0].text):
+        return 1.0
+    if not claim.views:
+        return OWN_STORY if _OWN_STORY.search(claim.sentence) else NO_VIEW
+    if not said:
         return NO_VIEW
     least = SAME_VIEW
     for topic, side in claim.views - said:
