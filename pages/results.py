@@ -1,5 +1,6 @@
 """Results: each answer with its chart, and the texts behind each bar."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -31,7 +32,7 @@ def show() -> None:
         _report_button(dataset, study, "Download the report")
         warning = f"This deletes study {study.id[:4]}. Its trained generators stay."
         figures.delete_button(study.id, warning, study.delete)
-    tabs = {
+    tabs: dict[str, Callable[[Dataset, Study], None]] = {
         "Scorecard": _scorecard,
         **{name: partial(_claims, asked) for name, asked in figures.CLAIM_TABS.items()},
         "More measures": _any_measure,

@@ -51,7 +51,7 @@ def bertscore(
         tokens = tokenizer(text.strip(), truncation=True, return_tensors="pt")
         return torch.nn.functional.normalize(model(**tokens).last_hidden_state[0], dim=1)
 
-    scores = []
+    scores: list[float] = []
     with torch.inference_mode():
         for text, reference in zip(texts, references, strict=True):
             progress(Update("BERTScore", len(scores) / len(texts)))

@@ -141,7 +141,7 @@ def share(
 ) -> Estimate:
     """A ratio of counts. With none of n, the interval reaches 3.7 / n, as an exact one does."""
     below = above.notna() if below is None else below
-    floor = unseen(np.count_nonzero(below))
+    floor = unseen(int(np.count_nonzero(below)))
     return replace(ratio(table, above, below), luck=(floor,), bounds=(lowest, 1))
 
 

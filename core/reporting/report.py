@@ -9,7 +9,7 @@ from ..data.dataset import Dataset
 from ..explaining.recommend import recommend
 from ..metrics.catalog import MEASURES
 from ..study.advice import RULE, advice
-from ..study.imports import list_imports, score_import
+from ..study.imports import ImportScores, list_imports, score_import
 from ..study.protocols import PROTOCOLS
 from ..study.questions import CLAIMS, SCORECARD
 from ..study.results import Study
@@ -26,7 +26,7 @@ SAMPLE_READERS, SAMPLE_ITEMS = 3, 3
 def report_html(dataset: Dataset, study: Study | None = None) -> str:
     """Imported texts are scored in it either way."""
     imports = [score_import(dataset, imported) for imported in list_imports(dataset)]
-    scored = [*([study] if study else []), *imports]
+    scored: list[Study | ImportScores] = [*([study] if study else []), *imports]
     signatures = {
         name: signature
         for one in reversed(scored)

@@ -1,7 +1,7 @@
 """Whatever writes a source's texts for `test` reviews. All of them see `train` alone."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from ..generators.description import Decoding
 from ..generators.interface import Attributes, Generator, true_attributes
 from ..generators.loading import load_generator
 from ..generators.registry import NETWORKS, generator_info
+from ..generators.specs import RunSpec
 from ..metrics.measure import Origin
 from ..progress import Progress, Update, silent
 from ..storage.store import Parts, Step, key_of
@@ -164,7 +165,8 @@ class Untrained(Generated):
 
 @per_dataset(1)
 def _untrained(dataset: Dataset, model: str, seed: int) -> Generator:
-    return generator_info(model).family().untrained(dataset, seed)  # type: ignore[misc, attr-defined]
+    family: Any = RunSpec(model).family
+    return family.untrained(dataset, seed)
 
 
 def _written(

@@ -16,8 +16,8 @@ from .settings import StudySettings
 from .sources import COPIES, HUMAN, shown_decoding, source_of
 
 # Okabe and Ito's colours, then Tol's. Each compared source gets its own.
-_PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#999933")
-_PALETTE += ("#882255", "#44AA99", "#661100", "#AA4499")
+_PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#999933"]
+_PALETTE += ["#882255", "#44AA99", "#661100", "#AA4499"]
 MAX_SOURCES = len(_PALETTE)
 
 
@@ -37,7 +37,7 @@ def comparable(dataset: Dataset) -> list[Author]:
             decoding = shown_decoding(name)
             found.append(Generated(source_of(Variant(name, decoding=decoding)), name, decoding))
     for run in list_runs(dataset):
-        for decoding in info.decodings if (info := generators().get(run.spec.model)) else ():
+        for decoding in known.decodings if (known := Variant.of(run.spec).info) else ():
             source = source_of(Variant.of(run.spec, decoding))
             source = replace(source, name=f"{run.id}-{decoding}", label=run_label(run, decoding))
             found.append(Generated(source, run.spec.model, decoding, run.id))
