@@ -24,6 +24,12 @@ from whyrec.core.study.comparison import comparable, compare
 from whyrec.core.study.imports import ids_to_fill, import_output, list_imports
 from whyrec.core.study.questions import HEADLINES
 from whyrec.core.study.results import list_studies
+from whyrec.pages import try_it
+
+
+@pytest.fixture(autouse=True)
+def no_live_example(monkeypatch):
+    monkeypatch.setattr(try_it, "show_example", lambda dataset: None)
 
 
 def command(*arguments, code=0):
