@@ -19,7 +19,7 @@ from .screening import gives_away
 from .sources import sources_of
 from .verifying import verified_wordings
 
-SENTENCES = Step("sentences", 2, reads=(CHECK, QUOTABLE))
+SENTENCES = Step("sentences", 3, reads=(CHECK, QUOTABLE))
 # The temperatures of a point's drafts, and of those that are written if none of them passes.
 ATTEMPTS = ((0.0, 0.7, 0.7, 0.9, 0.9), (0.0, 0.8, 0.8, 1.0, 1.0))
 QUOTES_TRIED = 2

@@ -24,8 +24,9 @@ _SIDES = {
 # Without helpful votes there is no slider.
 USUAL_LEVEL = 3
 MAX_INTERESTS, VERDICTS = 2, 3
-# A sentence repeats another if they share this much of the shorter one's longer words.
-REPEATS = 0.5
+# A sentence repeats another if they share this many of their longer words.
+REPEATED_WORDS = 2
+_COMMON = {"this", "that", "with", "very", "have", "there"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Plan:
 
         add(self.verdicts)
         for side in (side for level in _SIDES[self.stars][: self.level] for side in level):
-            lead = sum(point.side * side for point in chosen)
+            lead = sum(point.side * side for point in chosen if not point.stars)
             # The other side is a remark on the main one, and must not outweigh it.
             is_outweighed = lead < 0 if self.main_side else lead < 1
             if not (side == self.main_side or is_outweighed) or not add(self.points[side]):
@@ -67,23 +68,23 @@ class Plan:
     def _fits(self, point: Point, chosen: list[Point], known: Mapping[Point, Wordings]) -> bool:
         if point in chosen or (point.topic and any(point.topic == one.topic for one in chosen)):
             return False
-        # Against the main view, only a remark on a part of the product can be true as well.
-        if not (point.topic or point.stars) and point.side != self.main_side:
+        # A remark on the whole product cannot go against the main view, and two would overlap.
+        if point.is_remark and (point.side != self.main_side or any(p.is_remark for p in chosen)):
             return False
         if point not in known:
             return True
         if not known[point]:
             return False
-        said = [known[one][0] for one in chosen if one in known]
+        own, said = known[point][0], {one: known[one][0] for one in chosen if one in known}
         # A quote takes no joining word, so it cannot turn the text; and two would make a list.
-        is_quotable = point.side == self.first_side and not any(one.is_quote for one in said)
-        if known[point][0].is_quote and not is_quotable:
+        is_quotable = point.side == self.first_side and not any(s.is_quote for s in said.values())
+        # A good review would not bring up a complaint that most reviewers dispute.
+        if (own.is_quote and not is_quotable) or (own.is_disputed and self.main_side > 0):
             return False
-        own, others = known[point][0].sentence, [one.sentence for one in said]
         # Two may be joined by a word.
-        words = sum(word_count(sentence) + 1 for sentence in (own, *others))
+        words = sum(_longest(known[one]) + 1 for one in (point, *said))
         has_room = self.max_words is None or words <= self.max_words
-        return has_room and not any(_repeats(own, other) for other in others)
+        return has_room and not any(_overlap(point, other, known) for other in said)
 
 
 def plan_for(dataset: Dataset, request: Attributes, helpful: bool, draft: int) -> Plan:
@@ -110,6 +111,16 @@ def plan_for(dataset: Dataset, request: Attributes, helpful: bool, draft: int) -
     )
 
 
-def _repeats(one: str, other: str) -> bool:
-    first, second = ({w[:5] for w in word_tokens(text) if len(w) > 4} for text in (one, other))
-    return len(first & second) >= max(1, REPEATS * min(len(first), len(second)))
+def _longest(wordings: Wordings) -> int:
+    return max(word_count(one.sentence) for one in wordings)
+
+
+def _overlap(one: Point, other: Point, known: Mapping[Point, Wordings]) -> bool:
+    """Whether two points use the same words, or one strays into the other's topic."""
+    first, second = (
+        {word[:5] for wording in known[point] for word in word_tokens(wording.sentence)} - _COMMON
+        for point in (one, other)
+    )
+    shared = {word for word in first & second if len(word) > 3}
+    strays = one.topic[:5] in second or other.topic[:5] in first
+    return strays or len(shared) >= REPEATED_WORDS or "recom" in shared

@@ -26,6 +26,10 @@ class Point:
     stars: int = 0
     rank: int = 0
 
+    @property
+    def is_remark(self) -> bool:
+        return not (self.topic or self.stars)
+
 
 def verdict(stars: int, rank: int = 0) -> Point:
     return Point("", (stars > 3) - (stars < 3), stars, rank)

@@ -29,6 +29,8 @@ _FATE = regex.compile(
     regex.IGNORECASE,
 )
 _CONCESSION = regex.compile(r"\b(?:but|though|although|however|despite|if not|yet)\b", regex.I)
+# Small models reach for "hard to follow" or "easy to use" whatever they were told.
+_STOCK_PHRASE = regex.compile(r"\b(hard|easy) to\b")
 _STORY_TOPICS = {"story", "characters", "ending"}
 
 
@@ -44,6 +46,7 @@ def is_printable(draft: str, clauses: Sequence[str], title: str) -> bool:
         and is_tidy(draft)
         and not (_LIFE.search(draft) or _TASK.search(draft) or is_profane(draft))
         and names_in(draft) <= given
+        and set(_STOCK_PHRASE.findall(draft.lower())) <= given
         and max(repeats.values(), default=1) == 1
     )
 

@@ -24,7 +24,7 @@ from .sources import Source
 
 LEAST_ENTAILED, LEAST_FITNESS = 0.5, 0.3
 # A word is supported if it is this close in meaning to a word of the clauses.
-SAME_MEANING, MOST_UNSUPPORTED = 0.5, 2
+SAME_MEANING = 0.45
 # Above this, a difference in chances is noise.
 SURE = 0.8
 # What these are worth beside the two chances: a supported word, up to a number of them; any other
@@ -97,10 +97,15 @@ def _merits(
     merits = {}
     for draft, fit in zip(true, fitness(dataset, item, point, list(true)), strict=True):
         supported, other = _support(draft, f"{premise} {point.topic}")
-        if fit >= LEAST_FITNESS and other <= MOST_UNSUPPORTED:
+        if fit >= LEAST_FITNESS and other <= _most_unsupported(point, clauses):
             detail = DETAIL * min(supported, DETAILED_WORDS) + UNSUPPORTED * other
             merits[draft] = min(true[draft], SURE) + min(fit, SURE) + detail
     return merits
+
+
+def _most_unsupported(point: Point, clauses: list[str]) -> int:
+    """Given one clause and no other way to say it, a small model makes things up."""
+    return int(bool(point.stars) or len(clauses) > 1)
 
 
 def _support(draft: str, premise: str) -> tuple[int, int]:

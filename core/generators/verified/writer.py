@@ -15,7 +15,7 @@ from .planning import LEVELS, Plan, plan_for
 from .points import Point
 
 # Raised whenever planning or composing changes.
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
