@@ -121,10 +121,10 @@ def _check_item(
 ) -> list[Checked]:
     premises = item_premises(dataset, item)
     if not model:
-        quotes = [same.quote(user) if (same := premises.same_as(s)) else None for s, user in asked]
+        found = [same.quote(user) if (same := premises.same_as(s)) else None for s, user in asked]
         return [
             Checked(sentence, quote, (quote,) if quote else (), bool(quote), is_checked=False)
-            for (sentence, _), quote in zip(asked, quotes, strict=True)
+            for (sentence, _), quote in zip(asked, found, strict=True)
         ]
     claims = dict(zip(asked, _claims(dataset, item, premises, asked), strict=True))
     sensible = _sensible([claim for claim in claims.values() if not claim.quote])

@@ -42,7 +42,8 @@ def names_person(dataset: Dataset, item: str, parts: Sequence[str]) -> list[bool
 def mask_names(dataset: Dataset, item: str, text: str) -> str:
     """A whole review of the item, with "[name]" in place of each private person's name."""
     parts = sentences(text)
-    pieces, done, start = [], 0, 0
+    pieces: list[str] = []
+    done = start = 0
     for part, spans in zip(parts, _private_names(dataset, item, parts), strict=True):
         start = text.index(part, start)
         for left, right in spans:

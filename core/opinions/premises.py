@@ -65,8 +65,8 @@ class Premises:
         """Those that share most words with the claim; half of them take its view, if so many do."""
         scores = np.zeros(len(self._all))
         for stem in sorted(_stems(claim) & self._postings.keys()):
-            rows = self._postings[stem]
-            scores[rows] += math.log(1 + len(scores) / len(rows))
+            using = self._postings[stem]
+            scores[using] += math.log(1 + len(scores) / len(using))
         ranked = np.argsort(-scores / self._norms, kind="stable")
         agreeing = [row for view in views for row in self._by_view.get(view, ())]
         first = ranked[np.isin(ranked, agreeing)][: SHORTLIST // 2]
