@@ -15,11 +15,11 @@ from ...text import plain_marks
 from .drafting import Drafter, Sampling
 from .points import Point
 from .prompts import conversation, prompt_for
-from .screening import gives_away
+from .screening import gives_away, tells_life
 from .sources import sources_of
 from .verifying import verified_wordings
 
-SENTENCES = Step("sentences", 3, reads=(CHECK, QUOTABLE))
+SENTENCES = Step("sentences", 4, reads=(CHECK, QUOTABLE))
 # The temperatures of a point's drafts, and of those that are written if none of them passes.
 ATTEMPTS = ((0.0, 0.7, 0.7, 0.9, 0.9), (0.0, 0.8, 0.8, 1.0, 1.0))
 QUOTES_TRIED = 2
@@ -98,7 +98,8 @@ class Bank:
         for one in best_quotes(self.dataset, item, point.side, QUOTES_TRIED, point.topic):
             quote = one.quote
             is_fit = one.is_tidy and one.topics == {point.topic} and reader not in one.writers
-            if is_fit and not gives_away(self.dataset, item, quote.text):
+            tells = tells_life(quote.text) or gives_away(self.dataset, item, quote.text)
+            if is_fit and not tells:
                 return (Checked(quote.text, quote, (quote,), True, is_disputed=one.is_disputed),)
         return ()
 

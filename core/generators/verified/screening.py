@@ -44,11 +44,15 @@ def is_printable(draft: str, clauses: Sequence[str], title: str) -> bool:
         and sentences(draft) == [draft]
         and is_clean(draft)
         and is_tidy(draft)
-        and not (_LIFE.search(draft) or _TASK.search(draft) or is_profane(draft))
+        and not (tells_life(draft) or _TASK.search(draft) or is_profane(draft))
         and names_in(draft) <= given
         and set(_STOCK_PHRASE.findall(draft.lower())) <= given
         and max(repeats.values(), default=1) == 1
     )
+
+
+def tells_life(text: str) -> bool:
+    return bool(_LIFE.search(text))
 
 
 def has_concession(text: str) -> bool:
