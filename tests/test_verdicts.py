@@ -111,8 +111,8 @@ def answer(asks, seed, rows, skill=0.0, trainings=3):
     return contest(world.scorer(asks, skill), [NETWORK.name], HURDLES[asks]).answer
 
 
-def false_answers(asks, rows, trials, trainings=3):
-    answers = [answer(asks, seed, rows, trainings=trainings) for seed in range(trials)]
+def false_answers(asks, rows, trials):
+    answers = [answer(asks, seed, rows) for seed in range(trials)]
     # Equal reading levels make "yes" the true answer.
     return sum(one == "no" if asks == "readable" else one != TIE for one in answers)
 
@@ -166,5 +166,5 @@ def test_an_answer_about_one_training_says_so_and_what_is_missing_is_not_measure
 
 if __name__ == "__main__":
     for asks in [*HURDLES, "helpful"]:
-        shares = [false_answers(asks, rows, 200, k) / 200 for rows in (50, 1800) for k in (2, 3)]
+        shares = [false_answers(asks, rows, 200) / 200 for rows in (50, 1800)]
         print(f"{asks:18}", *(f"{share:6.1%}" for share in shares), flush=True)
