@@ -1,21 +1,27 @@
 """The choices that carry over between pages and live in the URL, so that a link repeats a view."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.data.dataset import Dataset
-from ..core.data.library import dataset_names, load_dataset
-from ..core.data.lookup import find_by_name, listed_names
-from ..core.explaining.explain import requests_for
-from ..core.generators.loading import default_run
-from ..core.generators.registry import NETWORKS, generators
-from ..core.generators.variant import run_label
-from ..core.training.runs import list_runs
+from ..core import (
+    NETWORKS,
+    Dataset,
+    dataset_names,
+    default_run,
+    find_by_name,
+    generators,
+    list_runs,
+    listed_names,
+    load_dataset,
+    read_only,
+    requests_for,
+    run_label,
+)
 
 ALL_NETWORKS = "all"
 NEW = {"user": "A new reader", "item": "A new product"}
@@ -221,7 +227,7 @@ def _pick(dataset: Dataset, column: str, key: str) -> str:
     return identity
 
 
-def _start_from(key: str, options: list[str], default: str) -> None:
+def _start_from(key: str, options: Sequence[str], default: str) -> None:
     if st.session_state.get(key) not in options:
         st.session_state[key] = default
 

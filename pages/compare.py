@@ -2,15 +2,23 @@
 
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.data.dataset import Dataset
-from ..core.data.reading.tables import read_table
-from ..core.metrics.catalog import MEASURES
-from ..core.reporting import charts, tables
-from ..core.reporting.examples import Texts
-from ..core.storage.spreadsheets import table_bytes
-from ..core.study.comparison import MAX_SOURCES, Comparison, comparable, compare
-from ..core.study.imports import ids_to_fill, import_output, list_imports
+from ..core import (
+    MAX_SOURCES,
+    MEASURES,
+    Comparison,
+    Dataset,
+    Texts,
+    comparable,
+    compare,
+    comparison_table,
+    distributions,
+    ids_to_fill,
+    import_output,
+    list_imports,
+    read_only,
+    read_table,
+    table_bytes,
+)
 from . import choices, figures, parts
 from .uploads import uploaded_file
 
@@ -42,7 +50,7 @@ def show() -> None:
         return
     with st.spinner("Writing and measuring. The result is kept for next time.", show_time=True):
         compared = compare(dataset, tuple(map(available.__getitem__, labels)), rows, told, deeply)
-        table = tables.comparison_table(compared)
+        table = comparison_table(compared)
     st.subheader("Every measure")
     st.caption(
         "Brackets hold 95% intervals, which are about these runs and not about another training. "
@@ -54,7 +62,7 @@ def show() -> None:
     if dataset.english:
         formula = figures.pick_formula()
         figures.chart(
-            charts.distributions(texts.statistics, texts.sources, formula),
+            distributions(texts.statistics, texts.sources, formula),
             f"compare-{formula}",
             lambda source, part: texts.behind(source, formula, part),
         )

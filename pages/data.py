@@ -6,12 +6,19 @@ from contextlib import contextmanager
 import pandas as pd
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.data import library
-from ..core.data.reading.questions import Question
-from ..core.data.summary import summary_lines
-from ..core.errors import InputError
-from ..core.jobs.queue import refuse_if_busy
+from ..core import (
+    DEMO,
+    InputError,
+    Question,
+    dataset_names,
+    dataset_summary,
+    delete_dataset,
+    deletion_warning,
+    keys_to_delete,
+    read_only,
+    refuse_if_busy,
+    summary_lines,
+)
 from . import choices, data_form, data_source, data_work, parts
 
 
@@ -49,7 +56,7 @@ def _prepared() -> None:
 
 def _data_sets() -> None:
     st.header("Data sets")
-    summaries = [library.dataset_summary(name) for name in library.dataset_names()]
+    summaries = [dataset_summary(name) for name in dataset_names()]
     counts = {"reviews": "Reviews", "users": "Readers", "items": "Products"}
     st.dataframe(
         pd.DataFrame(summaries, columns=["name", *counts, "mean_rating", "source"]),
@@ -66,7 +73,7 @@ def _data_sets() -> None:
     )
     with st.expander("How the chosen data set was prepared"):
         st.text("\n".join(summary_lines(choices.chosen_dataset().summary)))
-    if names := [] if read_only() else library.dataset_names()[1:]:
+    if names := [] if read_only() else dataset_names()[1:]:
         with st.expander("Delete a data set"), parts.shown_errors():
             _deletion(names)
 
@@ -75,11 +82,11 @@ def _deletion(names: list[str]) -> None:
     name = st.selectbox("Data set to delete", names, index=None)
     if name is None:
         return
-    st.text(library.deletion_warning(name))
+    st.text(deletion_warning(name))
     if st.button("Yes, delete it", icon=":material/delete:"):
-        for key in library.keys_to_delete(name):
+        for key in keys_to_delete(name):
             refuse_if_busy(key)
-        library.delete_dataset(name)
+        delete_dataset(name)
         if st.session_state.get("data") == name:
-            choices.use_dataset(library.DEMO)
+            choices.use_dataset(DEMO)
         st.rerun()

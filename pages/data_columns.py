@@ -5,21 +5,22 @@ from typing import Any
 
 import streamlit as st
 
-from ..core.data.prepare import recalled_columns
-from ..core.data.preparing.staging import Reading
-from ..core.data.preparing.titles import TITLE_ROLES, TitleTable
-from ..core.data.reading.cells import preview
-from ..core.data.reading.columns import (
+from ..core import (
     MAIN_ROLES,
     MANY_COLUMNS,
     REQUIRED,
     ROLES,
+    TITLE_ROLES,
     Choice,
+    Reading,
+    Scale,
+    Summary,
+    Table,
+    TitleTable,
     choose_columns,
+    preview,
+    recalled_columns,
 )
-from ..core.data.reading.scales import Scale
-from ..core.data.reading.tables import Table
-from ..core.data.summary import Summary
 from .data_source import form_key, kept
 
 _DATE_ORDERS = {

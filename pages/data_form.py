@@ -10,15 +10,27 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from ..core.data import library
-from ..core.data.prepare import Request, filter_to_add, preview_funnel, store_staged
-from ..core.data.preparing.filters import FILTERS, Filter, Funnel, nothing_left
-from ..core.data.preparing.staging import Staged
-from ..core.data.preparing.titles import TitleTable
-from ..core.data.reading.locating import files_version
-from ..core.data.reading.tables import Table
-from ..core.data.summary import Summary, dropped_lines
-from ..core.errors import InputError
+from ..core import (
+    FILTERS,
+    Filter,
+    Funnel,
+    InputError,
+    Request,
+    Staged,
+    Summary,
+    Table,
+    TitleTable,
+    check_name,
+    dataset_names,
+    dataset_summary,
+    dropped_lines,
+    files_version,
+    filter_to_add,
+    nothing_left,
+    preview_funnel,
+    store_staged,
+    suggested_name,
+)
 from . import choices, data_columns, data_work
 from .data_source import Files, form_key, kept, start_again
 
@@ -68,10 +80,10 @@ def _filter_and_prepare(staged: Staged, earlier: Summary | None, titles: TitleTa
         if not earlier:
             request = replace(request, name=_pick_name(staged), split_by=_pick_split(staged))
         is_asked = st.button("Add the reviews" if earlier else "Prepare", type="primary")
-    if not earlier and request.name in library.dataset_names()[1:]:
+    if not earlier and request.name in dataset_names()[1:]:
         st.caption("This name is in use. If its reviews differ, they are kept under another name.")
     if is_asked:
-        library.check_name(request.name)
+        check_name(request.name)
         data_work.start("Preparing", partial(store_staged, staged, request), _use_prepared)
 
 
@@ -104,19 +116,19 @@ def _remembered(key: str, inputs: Any, compute: Callable[[], Value]) -> Value:
 def _pick_destination() -> Summary | None:
     name = st.selectbox(
         "Put them in",
-        ["", *library.dataset_names()[1:]],
+        ["", *dataset_names()[1:]],
         format_func=lambda name: name or "A new data set",
         help="Adding to a data set keeps its reviews, their split and its trained generators.",
         width=320,
         **kept("destination"),
     )
-    return library.dataset_summary(name) if name else None
+    return dataset_summary(name) if name else None
 
 
 def _pick_name(staged: Staged) -> str:
     """The file's name is suggested until one is typed."""
     key, typed = form_key("name"), form_key("typed-name")
-    st.session_state[key] = st.session_state.get(typed, library.suggested_name(staged.table.stem))
+    st.session_state[key] = st.session_state.get(typed, suggested_name(staged.table.stem))
 
     def keep() -> None:
         st.session_state[typed] = st.session_state[key]

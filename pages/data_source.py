@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..core.data.fetch import COLLECTIONS, Fetched, fetch
+from ..core import COLLECTIONS, Fetched, fetch
 from . import data_work
 from .uploads import uploaded_file, uploaded_files
 

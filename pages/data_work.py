@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from ..core.progress import Progress, Update
+from ..core import Progress, Update
 
 Result = TypeVar("Result")
 _REDRAW_SECONDS = 0.2

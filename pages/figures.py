@@ -7,14 +7,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.metrics.catalog import MEASURES
-from ..core.reporting.answers import study_stylesheet
-from ..core.reporting.cards import table_html
-from ..core.reporting.charts import Chart
-from ..core.reporting.tables import latex
-from ..core.storage.spreadsheets import table_bytes
-from ..core.study.results import Study
+from ..core import (
+    MEASURES,
+    Chart,
+    Study,
+    latex,
+    read_only,
+    study_stylesheet,
+    table_bytes,
+    table_html,
+)
 
 DOWNLOAD = ":material/download:"
 # A menu whose choice survives a reload and a visit to another page.

@@ -2,10 +2,20 @@
 
 import streamlit as st
 
-from ..core.reporting import answers, charts, published
-from ..core.study.advice import RULE, advice
-from ..core.study.questions import HEADLINES, QUESTIONS, SCORECARD
-from ..core.study.results import Study, list_studies
+from ..core import (
+    FINDINGS,
+    HEADLINES,
+    QUESTIONS,
+    RULE,
+    SCORECARD,
+    Study,
+    advice,
+    advice_html,
+    findings_html,
+    list_studies,
+    scorecard_html,
+    verdict_chart,
+)
 from . import choices, figures, parts, study_form, try_it
 
 
@@ -32,9 +42,9 @@ def show() -> None:
 
 
 def _scorecard(study: Study) -> None:
-    st.html(answers.advice_html(study))
+    st.html(advice_html(study))
     if study.scorecard:
-        st.html(answers.scorecard_html(study))
+        st.html(scorecard_html(study))
         st.caption(f"“Can't tell” means that the difference could be luck. {RULE}")
         parts.link_to("Results", "See the evidence →")
     if study.omissions:
@@ -59,9 +69,9 @@ def _claims(study: Study) -> None:
     for asks, cell in zip(HEADLINES, cells, strict=True):
         with cell:
             st.subheader(QUESTIONS[asks].text, anchor=asks)
-            st.html(answers.findings_html(study.answers_to(asks)))
-            if drawn := charts.verdict_chart(study, study.answers_to(asks), compact=True):
+            st.html(findings_html(study.answers_to(asks)))
+            if drawn := verdict_chart(study, study.answers_to(asks), compact=True):
                 figures.chart(drawn, asks)
-            st.caption(f"The paper, on its own reviews: {published.FINDINGS[asks]}")
+            st.caption(f"The paper, on its own reviews: {FINDINGS[asks]}")
             tab = next(name for name, claims in figures.CLAIM_TABS.items() if asks in claims)
             parts.link_to("Results", "See the evidence →", tab=tab)

@@ -7,19 +7,28 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
-from ..core.access import read_only
-from ..core.data.dataset import Dataset
-from ..core.errors import InputError, NotTrainedError, explained_failures
-from ..core.generators.registry import generator_info
-from ..core.generators.specs import RunSpec, estimate_seconds
-from ..core.jobs import queue
-from ..core.jobs.first_start import prepare_demo
-from ..core.jobs.kinds import training_job
-from ..core.jobs.setup import download_offer, setup_models
-from ..core.opinions.check import why_unchecked
-from ..core.progress import Update, duration
-from ..core.reporting.cards import stylesheet
-from ..core.training.downloads import Pinned
+from ..core import (
+    Dataset,
+    InputError,
+    Job,
+    NotTrainedError,
+    Pinned,
+    RunSpec,
+    Update,
+    download_offer,
+    duration,
+    estimate_seconds,
+    explained_failures,
+    generator_info,
+    list_jobs,
+    prepare_demo,
+    read_only,
+    setup_models,
+    stylesheet,
+    submit,
+    training_job,
+    why_unchecked,
+)
 from . import choices
 
 _PAGE_STYLE = """
@@ -102,16 +111,16 @@ def offer_training(dataset: Dataset, model: str) -> None:
             job_or_button(training_job(dataset, spec), label)
 
 
-def job_or_button(job: queue.Job, label: str) -> None:
+def job_or_button(job: Job, label: str) -> None:
     """The job's progress, or a button that starts it."""
-    known = next((one for one in queue.list_jobs(job.dataset_key) if one.id == job.id), None)
+    known = next((one for one in list_jobs(job.dataset_key) if one.id == job.id), None)
     if known and known.is_active:
         watch_job(job.id)
         return
     if known and known.state == "failed":
         st.text(known.error)
     if not read_only() and st.button(label, key=f"start-{job.id}", type="primary"):
-        queue.submit(job)
+        submit(job)
         st.rerun()
 
 
@@ -150,7 +159,7 @@ def has_downloads(
     return False
 
 
-def job_progress(job: queue.Job) -> None:
+def job_progress(job: Job) -> None:
     if job.state == "queued":
         st.progress(0.0, "Waiting for its turn")
     else:
@@ -162,7 +171,7 @@ def job_progress(job: queue.Job) -> None:
 @st.fragment(run_every=2)
 def watch_job(job_id: str) -> None:
     """A progress bar that redraws the page when the job ends."""
-    for job in queue.list_jobs():
+    for job in list_jobs():
         if job.id == job_id and job.is_active:
             job_progress(job)
             return
@@ -170,13 +179,13 @@ def watch_job(job_id: str) -> None:
 
 
 def _background_work() -> None:
-    if any(job.is_active for job in queue.list_jobs()):
+    if any(job.is_active for job in list_jobs()):
         _active_jobs()
 
 
 @st.fragment(run_every=3)
 def _active_jobs() -> None:
-    if active := [job for job in queue.list_jobs() if job.is_active]:
+    if active := [job for job in list_jobs() if job.is_active]:
         job = next((job for job in active if job.state == "running"), active[0])
         waiting = f" {len(active) - 1} more to come." if len(active) > 1 else ""
         st.caption(f"In the background: {job.label}.{waiting}")

@@ -2,13 +2,21 @@
 
 import streamlit as st
 
-from ..core.data.dataset import Dataset
-from ..core.data.lookup import find_by_name, listed_names
-from ..core.jobs.kinds import reading_job
-from ..core.opinions.counts import TopicCount
-from ..core.opinions.reading import unread_seconds
-from ..core.progress import duration
-from ..core.reporting import product
+from ..core import (
+    SIDES,
+    Dataset,
+    TopicCount,
+    change_over_time,
+    duration,
+    find_by_name,
+    glimpses,
+    listed_names,
+    marked_sentences,
+    reading_job,
+    side_by_side,
+    topic_bars,
+    unread_seconds,
+)
 from . import choices, parts
 
 SENTENCES_AT_ONCE = 6
@@ -35,7 +43,7 @@ def show() -> None:
     with chart:
         for one, title in zip(items, titles, strict=True):
             show_reading(dataset, one, title)
-    if not (table := product.side_by_side(dataset, items)):
+    if not (table := side_by_side(dataset, items)):
         chart.info("No review judges a particular part or quality of this product.")
         return
 
@@ -43,7 +51,7 @@ def show() -> None:
         st.session_state["topic"] = next(iter(table))
     topic = words.selectbox("Topic", list(table), key="topic", filter_mode="contains")
     with chart:
-        figure = product.topic_bars(table, titles, topic)
+        figure = topic_bars(table, titles, topic)
         st.plotly_chart(
             figure, key="bars", config=_CHART, on_select=choose_clicked, selection_mode="points"
         )
@@ -60,7 +68,7 @@ def show() -> None:
 
 def show_changes(dataset: Dataset, items: list[str], counts: list[TopicCount]) -> None:
     figures = [
-        product.change_over_time(dataset, item, count.topic)
+        change_over_time(dataset, item, count.topic)
         for item, count in zip(items, counts, strict=True)
     ]
     if not any(figures):
@@ -106,10 +114,10 @@ def choose_clicked() -> None:
 def show_reading(dataset: Dataset, item: str, title: str) -> None:
     """A chart that grows while the product's reviews are read for the first time."""
     bar, chart = st.empty(), st.empty()
-    for done, total, counts in product.glimpses(dataset, item):
+    for done, total, counts in glimpses(dataset, item):
         bar.progress(done / total, f"Reading the reviews, once only: {done:,} of {total:,} so far")
         if counts:
-            figure = product.topic_bars({count.topic: [count] for count in counts}, [title])
+            figure = topic_bars({count.topic: [count] for count in counts}, [title])
             chart.plotly_chart(figure, key=f"so-far-{item}-{done}", config=_CHART)
     bar.empty()
     chart.empty()
@@ -120,10 +128,10 @@ def show_topic(dataset: Dataset, item: str, count: TopicCount, title: str) -> No
     if not count.judges:
         return
     with st.container(height=150 if title else 390, border=False):
-        for column, (side, (name, _)) in zip(st.columns(2), product.SIDES.items(), strict=True):
+        for column, (side, (name, _)) in zip(st.columns(2), SIDES.items(), strict=True):
             key = f"shown-{dataset.key}-{item}-{count.topic}-{side}"
             limit = st.session_state.get(key, SENTENCES_AT_ONCE)
-            html, has_more = product.marked_sentences(dataset, item, count.topic, side, limit)
+            html, has_more = marked_sentences(dataset, item, count.topic, side, limit)
             column.markdown(f"**{name}**")
             column.html(html)
             if has_more:

@@ -4,16 +4,21 @@ from functools import partial
 
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.data.dataset import Dataset
-from ..core.data.lookup import find_by_name, listed_names
-from ..core.explaining.pairs import read_candidates
-from ..core.explaining.recommend import Recommendations, shortlist
-from ..core.explaining.rows import recommendation_table
-from ..core.explaining.selection import user_ratings
-from ..core.generators.registry import DEFAULT_MODEL, generator_info
-from ..core.reporting.cards import recommendation_card
-from ..core.storage.spreadsheets import table_bytes
+from ..core import (
+    DEFAULT_MODEL,
+    Dataset,
+    Recommendations,
+    find_by_name,
+    generator_info,
+    listed_names,
+    read_candidates,
+    read_only,
+    recommendation_card,
+    recommendation_table,
+    shortlist,
+    table_bytes,
+    user_ratings,
+)
 from . import choices, parts
 from .uploads import uploaded_file
 

@@ -5,15 +5,35 @@ from functools import partial
 
 import streamlit as st
 
-from ..core.data.dataset import Dataset
-from ..core.metrics.catalog import MEASURES
-from ..core.reporting import answers, charts, published, tables
-from ..core.reporting.examples import Texts, largest_misses
-from ..core.reporting.report import report_html
-from ..core.study.protocols import PROTOCOLS
-from ..core.study.questions import QUESTIONS, SCORECARD, Verdict
-from ..core.study.results import Study, list_studies
-from ..core.study.sources import CANNED, HUMAN
+from ..core import (
+    CANNED,
+    CAPTION,
+    FINDINGS,
+    HUMAN,
+    MEASURES,
+    PROTOCOLS,
+    QUESTIONS,
+    SCORECARD,
+    Chart,
+    Dataset,
+    Study,
+    Texts,
+    Verdict,
+    advice_html,
+    discrepancy_by_star,
+    distributions,
+    evidence_table,
+    findings_html,
+    largest_misses,
+    list_studies,
+    published_tables,
+    report_html,
+    score_bars,
+    score_tables,
+    scorecard_chart,
+    scorecard_html,
+    verdict_chart,
+)
 from . import choices, figures, study_form
 
 
@@ -53,9 +73,9 @@ def _report_button(dataset: Dataset, study: Study | None, label: str) -> None:
 
 def _scorecard(dataset: Dataset, study: Study) -> None:
     if not study.scorecard:
-        st.html(answers.advice_html(study))
+        st.html(advice_html(study))
         return
-    st.html(answers.scorecard_html(study))
+    st.html(scorecard_html(study))
     asks = st.radio(
         "The evidence for",
         SCORECARD,
@@ -66,7 +86,7 @@ def _scorecard(dataset: Dataset, study: Study) -> None:
     )
     bars, words = st.columns(2, gap="large")
     with bars:
-        _chart(dataset, study, charts.scorecard_chart(study, asks), asks)
+        _chart(dataset, study, scorecard_chart(study, asks), asks)
     with words:
         st.markdown(SCORECARD[asks].how)
         for name, row in study.scorecard.items():
@@ -76,7 +96,7 @@ def _scorecard(dataset: Dataset, study: Study) -> None:
 def _claims(asked: tuple[str, ...], dataset: Dataset, study: Study) -> None:
     for asks in filter(study.answers_to, asked):
         st.subheader(QUESTIONS[asks].text, anchor=asks)
-        paper = published.FINDINGS.get(asks)
+        paper = FINDINGS.get(asks)
         st.markdown(
             QUESTIONS[asks].how + f" *The paper, on its own reviews: {paper}*" * bool(paper)
         )
@@ -91,8 +111,8 @@ def _claims(asked: tuple[str, ...], dataset: Dataset, study: Study) -> None:
 
 
 def _verdict(dataset: Dataset, study: Study, verdict: Verdict) -> None:
-    st.html(answers.findings_html([verdict]))
-    _chart(dataset, study, charts.verdict_chart(study, [verdict]), verdict.claim)
+    st.html(findings_html([verdict]))
+    _chart(dataset, study, verdict_chart(study, [verdict]), verdict.claim)
     st.text(verdict.detail)
     if verdict.evidence:
         with st.expander("How this was decided"):
@@ -102,7 +122,7 @@ def _verdict(dataset: Dataset, study: Study, verdict: Verdict) -> None:
                 "Each row compares on the same reviews, with an interval that is widened for the "
                 "number of tries. An interval above zero is a clear advantage."
             )
-            st.dataframe(tables.evidence_table(study, verdict), hide_index=True)
+            st.dataframe(evidence_table(study, verdict), hide_index=True)
 
 
 def _distributions(dataset: Dataset, study: Study) -> None:
@@ -112,7 +132,7 @@ def _distributions(dataset: Dataset, study: Study) -> None:
     options = [name for name in study.statistics if name != HUMAN.name]
     names = _pick_sources(study, options, leaders, "levels")
     texts = {name: study.statistics[name] for name in (HUMAN.name, *names)}
-    _chart(dataset, study, charts.distributions(texts, study.sources, formula), "formula")
+    _chart(dataset, study, distributions(texts, study.sources, formula), "formula")
 
 
 def _discrepancy(dataset: Dataset, study: Study) -> None:
@@ -129,7 +149,7 @@ def _discrepancy(dataset: Dataset, study: Study) -> None:
     options = study.protocol_scores(protocol)["source"].unique().tolist()
     default = [HUMAN.name, study.verdicts["ratings"].leader, CANNED.name]
     if names := _pick_sources(study, options, default, "misses"):
-        _chart(dataset, study, charts.discrepancy_by_star(study, protocol, names), "misses")
+        _chart(dataset, study, discrepancy_by_star(study, protocol, names), "misses")
 
 
 def _pick_sources(study: Study, options: list[str], default: list[str], key: str) -> list[str]:
@@ -144,12 +164,12 @@ def _any_measure(dataset: Dataset, study: Study) -> None:
     names = {one.label: name for name, one in MEASURES.items() if name in {*scores["metric"]}}
     metric = names[st.selectbox("Measure", names, key="measure", **figures.KEPT)]
     st.markdown(MEASURES[metric].meaning)
-    _chart(dataset, study, charts.score_bars(study.scores_of(metric), study.sources, metric), "any")
+    _chart(dataset, study, score_bars(study.scores_of(metric), study.sources, metric), "any")
 
 
 def _tables(dataset: Dataset, study: Study) -> None:
     st.caption("Brackets hold 95% intervals, or where there is none, the number of reviews.")
-    for heading, table in tables.score_tables(study.scores, study.sources).items():
+    for heading, table in score_tables(study.scores, study.sources).items():
         st.subheader(heading)
         figures.downloadable_table(table, "-".join(heading.lower().replace(",", "").split()))
 
@@ -160,13 +180,13 @@ def _limits(dataset: Dataset, study: Study) -> None:
 
 
 def _published(dataset: Dataset, study: Study) -> None:
-    st.info(published.CAPTION)
-    for heading, table in published.published_tables().items():
+    st.info(CAPTION)
+    for heading, table in published_tables().items():
         st.subheader(heading)
         st.dataframe(table, hide_index=True)
 
 
-def _chart(dataset: Dataset, study: Study, drawn: charts.Chart | None, key: str) -> None:
+def _chart(dataset: Dataset, study: Study, drawn: Chart | None, key: str) -> None:
     def behind(source: str, part: int | None = None) -> str:
         assert drawn
         if drawn.protocol:

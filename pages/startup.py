@@ -7,9 +7,7 @@ from contextlib import asynccontextmanager, suppress
 import streamlit as st
 from streamlit import net_util
 
-from ..core.access import SERVER, read_only
-from ..core.errors import InputError
-from ..core.jobs.first_start import prepare_demo
+from ..core import SERVER, InputError, prepare_demo, read_only
 
 
 @asynccontextmanager
@@ -26,4 +24,6 @@ def _warm_up() -> None:
     with suppress(InputError, OSError):
         if not read_only():
             prepare_demo()
-    from ..core.generators.lstm import family  # noqa: F401  (PyTorch loads while the first page is read)
+    from ..core import pick_device
+
+    pick_device()  # PyTorch loads while the first page is read.

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.data.dataset import Dataset
-from ..core.generators.description import SIZES
-from ..core.generators.registry import generator_info, generators
-from ..core.generators.specs import RunSpec
-from ..core.jobs import queue as jobs
-from ..core.jobs.kinds import study_job
-from ..core.opinions.check import JUDGE
-from ..core.progress import duration
-from ..core.study.plan import StudySettings, plan_study
-from ..core.training.cluster import default_workers
+from ..core import (
+    JUDGE,
+    SIZES,
+    Dataset,
+    RunSpec,
+    StudySettings,
+    default_workers,
+    duration,
+    generator_info,
+    generators,
+    list_jobs,
+    plan_study,
+    read_only,
+    study_job,
+    submit,
+)
 from . import parts
 
 _SIZE_MEANINGS = (
@@ -62,7 +67,7 @@ def show(dataset: Dataset) -> None:
 
 def offer(dataset: Dataset) -> None:
     """Where results would be: the study in progress, or a button that starts a short one."""
-    studies = [job for job in jobs.list_jobs(dataset.key) if job.kind == "study"]
+    studies = [job for job in list_jobs(dataset.key) if job.kind == "study"]
     if active := [job for job in studies if job.is_active]:
         st.caption("The study is running. Its answers will appear here.")
         parts.watch_job(active[0].id)
@@ -74,7 +79,7 @@ def offer(dataset: Dataset) -> None:
         st.caption("The answers come from a study, which has not been run on these reviews yet.")
         if st.button(f"Run the study (up to {duration(_OFFERED_SECONDS)})", type="primary"):
             settings = StudySettings(without_helpful=False, budget_seconds=_OFFERED_SECONDS)
-            jobs.submit(study_job(dataset, settings))
+            submit(study_job(dataset, settings))
             st.rerun()
         parts.link_to("Train", "Or choose its models and its time budget")
 
@@ -85,5 +90,5 @@ def _start_button(dataset: Dataset, settings: StudySettings) -> None:
     for line in plan.left_out:
         st.caption(line)
     if st.button(f"Start the study (about {duration(plan.seconds(workers))})", type="primary"):
-        jobs.submit(study_job(dataset, settings))
+        submit(study_job(dataset, settings))
         st.rerun()

@@ -7,17 +7,30 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from ..core.access import read_only
-from ..core.data.dataset import Dataset
-from ..core.generators.registry import DEFAULT_MODEL, NETWORKS, generator_info
-from ..core.generators.specs import RunSpec, estimate_seconds, trainable_models
-from ..core.generators.variant import run_label
-from ..core.jobs import queue
-from ..core.jobs.kinds import discard, submit_training
-from ..core.progress import duration
-from ..core.settings import assignments
-from ..core.study.results import deletion_warning, list_studies
-from ..core.training.runs import Run, run_entry, scan_runs
+from ..core import (
+    DEFAULT_MODEL,
+    NETWORKS,
+    Dataset,
+    Job,
+    Run,
+    RunSpec,
+    assignments,
+    discard,
+    duration,
+    estimate_seconds,
+    generator_info,
+    list_jobs,
+    list_studies,
+    read_only,
+    run_deletion_warning,
+    run_entry,
+    run_label,
+    scan_runs,
+    stop,
+    submit,
+    submit_training,
+    trainable_models,
+)
 from . import choices, parts, study_form
 
 _ENDINGS = {
@@ -28,7 +41,7 @@ _ENDINGS = {
 
 
 def show() -> None:
-    from ..core.training.hardware import describe, pick_device
+    from ..core import describe, pick_device
 
     st.title("Train")
     dataset = choices.chosen_dataset()
@@ -55,9 +68,9 @@ def show() -> None:
     _finished_runs(dataset)
 
 
-def _jobs(dataset: Dataset) -> list[queue.Job]:
+def _jobs(dataset: Dataset) -> list[Job]:
     """Also those that began before reviews were added."""
-    return [job for job in queue.list_jobs() if job.dataset_key in dataset.lineage]
+    return [job for job in list_jobs() if job.dataset_key in dataset.lineage]
 
 
 def _training_form(dataset: Dataset) -> None:
@@ -94,17 +107,17 @@ def _active_jobs(dataset: Dataset, shown_ids: list[str]) -> None:
             with bar:
                 parts.job_progress(job)
             if not read_only():
-                action.button("Stop", key=f"stop-{job.id}", on_click=queue.stop, args=(job,))
+                action.button("Stop", key=f"stop-{job.id}", on_click=stop, args=(job,))
             if job.state == "running" and job.update.epochs:
                 _learning_curve(job.update.epochs)
 
 
-def _ended_job(job: queue.Job) -> None:
+def _ended_job(job: Job) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{job.label}**. {_ENDINGS[job.state]}.", width="stretch")
             if not read_only():
-                st.button("Resume", key=f"resume-{job.id}", on_click=queue.submit, args=(job,))
+                st.button("Resume", key=f"resume-{job.id}", on_click=submit, args=(job,))
                 st.button(
                     "Delete",
                     key=f"discard-{job.id}",
@@ -166,7 +179,7 @@ def _finished_run(dataset: Dataset, run: Run) -> None:
 def _delete_button(dataset: Dataset, run_id: str) -> None:
     if not read_only():
         with st.popover("Delete", key=f"ask-{run_id}"):
-            st.text(deletion_warning(dataset, run_id))
+            st.text(run_deletion_warning(dataset, run_id))
             if st.button("Yes, delete it", key=f"delete-{run_id}", type="primary"):
                 run_entry(dataset, run_id).delete()
                 st.rerun()

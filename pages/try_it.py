@@ -5,12 +5,18 @@ from typing import Any
 
 import streamlit as st
 
-from ..core.data.dataset import Dataset
-from ..core.explaining.explain import explain_growing
-from ..core.explaining.explanation import Explanation
-from ..core.generators.loading import showcase_model
-from ..core.generators.registry import NETWORKS, generator_info
-from ..core.reporting.cards import attention_card, draft_card, explanation_card, review_cards
+from ..core import (
+    NETWORKS,
+    Dataset,
+    Explanation,
+    attention_card,
+    draft_card,
+    explain_growing,
+    explanation_card,
+    generator_info,
+    review_cards,
+    showcase_model,
+)
 from . import choices, parts
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ..core.data.reading import limits
+from ..core import MEGABYTE, UPLOAD_BYTES
 
 
 def uploaded_file(label: str, key: str) -> Path | None:
@@ -18,7 +18,7 @@ def uploaded_files(label: str, key: str, many: bool = True) -> list[Path]:
         label,
         accept_multiple_files=many,
         key=key,
-        max_upload_size=limits.UPLOAD_BYTES // limits.MEGABYTE,
+        max_upload_size=UPLOAD_BYTES // MEGABYTE,
         on_change=_save,
         args=(key,),
     )

@@ -1,5 +1,7 @@
 """Each page, through AppTest."""
 
+from unittest.mock import Mock
+
 import pandas as pd
 import pytest
 from page_runs import button, checked, markup, opened, words, written
@@ -9,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 import whyrec
 from whyrec.core.access import READ_ONLY_VARIABLE, Access
 from whyrec.core.generators.registry import NETWORKS
-from whyrec.core.jobs import queue as jobs
+from whyrec.core.jobs import queue
 from whyrec.core.reporting.cards import table_html
 
 PAGES = ["overview", "try_it", "product", "recommend", "results", "data", "train", "compare"]
@@ -17,9 +19,9 @@ PAGES = ["overview", "try_it", "product", "recommend", "results", "data", "train
 
 @pytest.fixture
 def submitted(monkeypatch):
-    found = []
-    monkeypatch.setattr(jobs, "submit", found.append)
-    return found
+    """Reads the queue, for which no worker is started."""
+    monkeypatch.setattr(queue, "subprocess", Mock())
+    return queue.list_jobs
 
 
 def test_the_app_opens_on_the_overview_with_a_live_example(empty_home):
@@ -61,14 +63,14 @@ def test_a_strange_link_falls_back_and_says_what_it_did_not_find(empty_home):
 def test_an_untrained_model_offers_its_training(empty_home, submitted):
     planted_dataset()
     checked(button(opened("try_it", model="context-char"), "Train it").click().run())
-    assert [job.arguments["spec"]["model"] for job in submitted] == ["context-char"]
+    assert [job.arguments["spec"]["model"] for job in submitted()] == ["context-char"]
 
 
 def test_the_train_page_starts_six_runs_and_a_study_and_names_a_bad_setting(empty_home, submitted):
     planted_dataset()
     app = checked(button(opened("train"), "Start training (about").click().run())
     checked(button(app, "Start the study (about").click().run())
-    assert [job.kind for job in submitted] == ["train"] * 6 + ["study"]
+    assert [job.kind for job in submitted()] == ["train"] * 6 + ["study"]
     checked(app.text_input[0].set_value("epochs=many").run())
     assert "epochs must be a whole number" in app.text[0].value
 

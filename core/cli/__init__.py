@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..errors import InputError, explained_failures
+from .. import InputError, explained_failures
 from . import data, explain, opinions, recommend, serve, setup, study, train
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..settings import assignments
+from .. import assignments
 from .output import OUT_FILE, json_option, progress_printer, require_consent, show
 
 _COUNT = click.IntRange(min=1)
@@ -72,10 +72,15 @@ def prepare(
     """Read review files, a folder or a zip archive into a named data set."""
     from dataclasses import fields, replace
 
-    from ..data.library import dataset_summary
-    from ..data.prepare import filter_to_add, store_reviews
-    from ..data.preparing.filters import FILTERS, Filter
-    from ..data.summary import drop_warning, summary_lines
+    from .. import (
+        FILTERS,
+        Filter,
+        dataset_summary,
+        drop_warning,
+        filter_to_add,
+        store_reviews,
+        summary_lines,
+    )
 
     thresholds = {field.name: options.pop(field.name) for field in fields(Filter)}
     given = {setting: value for setting, value in thresholds.items() if value is not None}
@@ -106,8 +111,7 @@ def prepare(
 @json_option
 def export(name: str, out: Path, as_json: bool) -> None:
     """Write a data set's clean, split reviews."""
-    from ..data.library import load_dataset
-    from ..data.outputs import check_output, write_table
+    from .. import check_output, load_dataset, write_table
 
     check_output(out)
     reviews = load_dataset(name).reviews
@@ -122,16 +126,22 @@ def export(name: str, out: Path, as_json: bool) -> None:
 @json_option
 def datasets(delete: str | None, yes: bool, as_json: bool) -> None:
     """List the data sets, or delete one."""
-    from ..data import library
-    from ..data.summary import headline
-    from ..jobs.queue import refuse_if_busy
+    from .. import (
+        dataset_names,
+        dataset_summary,
+        delete_dataset,
+        deletion_warning,
+        headline,
+        keys_to_delete,
+        refuse_if_busy,
+    )
 
     if delete is not None:
-        require_consent(library.deletion_warning(delete), "--yes", yes)
-        for key in library.keys_to_delete(delete):
+        require_consent(deletion_warning(delete), "--yes", yes)
+        for key in keys_to_delete(delete):
             refuse_if_busy(key)
-        library.delete_dataset(delete)
-    summaries = [library.dataset_summary(name) for name in library.dataset_names()]
+        delete_dataset(delete)
+    summaries = [dataset_summary(name) for name in dataset_names()]
     show({"datasets": summaries}, as_json, "\n".join(map(headline, summaries)))
 
 
@@ -145,8 +155,7 @@ def fetch(category: str, year: str, five_core: bool, as_json: bool) -> None:
 
     Run it again to resume. WHYREC_AMAZON_URL names a mirror.
     """
-    from ..data.fetch import fetch as fetch_category
-    from ..data.library import suggested_name
+    from .. import fetch as fetch_category, suggested_name
 
     fetched = fetch_category(category, int(year), five_core, progress_printer())
     if fetched.problem:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ..generators.description import Decoding
+from .. import Decoding
 from .options import Number, held_out_option, model_option, run_option
 from .output import OUT_FILE, json_option, show
 
 if TYPE_CHECKING:
-    from ..explaining.explanation import Explanation
+    from .. import Explanation
 
 
 @click.command()
@@ -57,10 +57,15 @@ def explain(
 
     import pandas as pd
 
-    from ..data.library import load_dataset
-    from ..data.outputs import check_output, write_table
-    from ..explaining.explain import explain_pairs
-    from ..explaining.pairs import asked_attributes, explain_table, read_pairs
+    from .. import (
+        asked_attributes,
+        check_output,
+        explain_pairs,
+        explain_table,
+        load_dataset,
+        read_pairs,
+        write_table,
+    )
 
     if out:
         check_output(out, pairs)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..errors import InputError
+from .. import InputError
 from .output import OUT_FILE, json_option, progress_printer, show
 
 
@@ -36,13 +36,18 @@ def opinions(
     if texts and not out:
         raise click.UsageError("Give --out, the file to write.")
 
-    from ..data.library import load_dataset
-    from ..data.outputs import check_output, write_table
-    from ..jobs.kinds import perform_now, reading_job
-    from ..opinions.counts import topic_counts
-    from ..opinions.export import dataset_opinions, file_opinions
-    from ..opinions.models import require_readable
-    from ..opinions.reading import read_item
+    from .. import (
+        check_output,
+        dataset_opinions,
+        file_opinions,
+        load_dataset,
+        perform_now,
+        read_item,
+        reading_job,
+        require_readable,
+        topic_counts,
+        write_table,
+    )
 
     dataset, progress = load_dataset(name), progress_printer()
     if out:

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from ..generators.description import SIZES
-from ..generators.registry import BUILT_IN, DEFAULT_MODEL
+from .. import BUILT_IN, DEFAULT_MODEL, SIZES
 
 
 class Number(click.FloatRange):

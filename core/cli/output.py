@@ -9,8 +9,7 @@ from typing import Any
 
 import click
 
-from ..errors import InputError
-from ..progress import Progress, Update, duration
+from .. import InputError, Progress, Update, duration
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 OUT_FILE = click.Path(dir_okay=False, path_type=Path)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..settings import assignments
+from .. import assignments
 from . import options
 from .explain import explanation_fields, explanation_lines
 from .output import OUT_FILE, json_option, progress_printer, show
 
 if TYPE_CHECKING:
-    from ..explaining.recommend import Recommendation
+    from .. import Recommendation
 
 
 @click.command()
@@ -48,13 +48,16 @@ def recommend(
         raise click.UsageError("Give --out, the file to write.")
     ratings = {item: options.Number(1, 5)(given) for item, given in assignments(rate).items()}
 
-    from ..data.library import load_dataset
-    from ..data.outputs import check_output, write_table
-    from ..explaining.bulk import recommend_all
-    from ..explaining.pairs import read_candidates
-    from ..explaining.recommend import recommend as recommend_to
-    from ..explaining.rows import recommendation_table
-    from ..explaining.selection import user_ratings
+    from .. import (
+        check_output,
+        load_dataset,
+        read_candidates,
+        recommend as recommend_to,
+        recommend_all,
+        recommendation_table,
+        user_ratings,
+        write_table,
+    )
 
     if out:
         check_output(out, among)

@@ -2,8 +2,7 @@
 
 import click
 
-from ..access import SERVER, is_loopback
-from ..storage.files import PACKAGE_ROOT
+from .. import PACKAGE_ROOT, SERVER, is_loopback
 
 
 @click.command()

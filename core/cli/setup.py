@@ -12,7 +12,7 @@ from .output import json_option, progress_printer, show
 @json_option
 def setup(writer: bool, judge: bool, bertscore: bool, as_json: bool) -> None:
     """Download the models that read and check reviews, from huggingface.co. Asks nothing."""
-    from ..jobs.setup import setup_models
+    from .. import setup_models
 
     models = [
         {

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import InputError
-from ..settings import assignments
-from ..study.settings import StudySettings, budget_seconds, default_models
+from .. import InputError, StudySettings, assignments, budget_seconds, default_models
 from .options import scheduler_option, size_option, workers_option
 from .output import OUT_FILE, json_option, progress_printer, show
 
 if TYPE_CHECKING:
-    from ..study.results import Study
+    from .. import Study
 
 _COUNT = click.IntRange(1)
 _PAGES = (".html", ".htm")
@@ -56,10 +54,7 @@ def study(
     **options: Any,
 ) -> None:
     """Score the generators on NAME, and test the paper's claims. A stopped study goes on."""
-    from ..data.library import load_dataset
-    from ..jobs.kinds import perform_now, study_job
-    from ..study.advice import advice
-    from ..study.results import latest_study
+    from .. import advice, latest_study, load_dataset, perform_now, study_job
 
     if workers and scheduler:
         raise click.UsageError("Give --workers or --scheduler, not both.")
@@ -103,13 +98,10 @@ def score(name: str, file: Path, as_json: bool, **options: Any) -> None:
 
     FILE has text, either review_id or user and item, and maybe predicted_rating.
     """
-    from ..data.library import load_dataset
-    from ..reporting.tables import score_tables
-    from ..study import imports
-    from ..study.sources import HUMAN
+    from .. import HUMAN, load_dataset, score as score_file, score_tables
 
     dataset = load_dataset(name)
-    scored = imports.score(dataset, file, progress=progress_printer(15), **options)
+    scored = score_file(dataset, file, progress=progress_printer(15), **options)
     is_human = scored.baselines["source"] == HUMAN.name
     result = {
         "scores": scored.scores.to_dict("records"),
@@ -140,14 +132,18 @@ def report(name: str, out: Path, as_json: bool) -> None:
     """Write NAME's latest study, or else sample recommendations, and its imports as one file."""
     import pandas as pd
 
-    from ..data.library import load_dataset
-    from ..data.outputs import check_output, write_table
-    from ..reporting.report import report_html
-    from ..reporting.tables import latex_tables
-    from ..storage.files import write_bytes
-    from ..storage.spreadsheets import TABLE_WRITERS
-    from ..study.imports import list_imports, score_import
-    from ..study.results import list_studies
+    from .. import (
+        TABLE_WRITERS,
+        check_output,
+        latex_tables,
+        list_imports,
+        list_studies,
+        load_dataset,
+        report_html,
+        score_import,
+        write_bytes,
+        write_table,
+    )
 
     check_output(out, endings=(*_PAGES, ".tex", *TABLE_WRITERS))
     dataset, ending = load_dataset(name), out.suffix.lower()
@@ -170,7 +166,7 @@ def report(name: str, out: Path, as_json: bool) -> None:
 
 
 def _in_words(done: "Study") -> str:
-    from ..study.advice import advice
+    from .. import advice
 
     advised = advice(done)
     blocks = [[done.label], [advised.headline, *advised.reasons, advised.self_check.detail]]

@@ -2,9 +2,7 @@
 
 import click
 
-from ..errors import InputError
-from ..progress import duration
-from ..settings import assignments
+from .. import InputError, assignments, duration
 from .options import model_option, size_option
 from .output import json_option, progress_printer, require_consent, show
 
@@ -33,14 +31,17 @@ def train(
     as_json: bool,
 ) -> None:
     """Train a generator on the data set NAME. A stopped run goes on from its checkpoint."""
-    from ..data.library import load_dataset
-    from ..generators.loading import load_generator
-    from ..generators.registry import generator_info
-    from ..generators.specs import RunSpec
-    from ..generators.variant import run_summary
-    from ..jobs.kinds import perform_now, training_job
-    from ..jobs.setup import download_offer
-    from ..training.runs import open_run
+    from .. import (
+        RunSpec,
+        download_offer,
+        generator_info,
+        load_dataset,
+        load_generator,
+        open_run,
+        perform_now,
+        run_summary,
+        training_job,
+    )
 
     dataset = load_dataset(name)
     if not generator_info(model).family:
@@ -71,10 +72,14 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
     """List the trained models, or delete one."""
     import pandas as pd
 
-    from ..data.library import dataset_names, load_dataset
-    from ..generators.variant import run_summary
-    from ..study.results import deletion_warning
-    from ..training.runs import run_entry, scan_runs
+    from .. import (
+        dataset_names,
+        load_dataset,
+        run_deletion_warning,
+        run_entry,
+        run_summary,
+        scan_runs,
+    )
 
     rows = []
     for name in dataset_names():
@@ -85,7 +90,7 @@ def runs(doomed: str | None, yes: bool, as_json: bool) -> None:
             continue
         finished, unreadable = scan_runs(dataset)
         if doomed in [*(run.id for run in finished), *unreadable]:
-            require_consent(deletion_warning(dataset, doomed), "--yes", yes)
+            require_consent(run_deletion_warning(dataset, doomed), "--yes", yes)
             run_entry(dataset, doomed).delete()
             show({"deleted": doomed}, as_json, f"Deleted run {doomed}.")
             return

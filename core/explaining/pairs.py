@@ -34,9 +34,8 @@ def read_candidates(dataset: Dataset, path: Path) -> list[str]:
     table = read_table(path).fillna("")
     known = dataset.titles.index
     columns = [pd.Index([name, *table[name]]).str.strip() for name in table.columns]
-    named = [
-        c for c in columns if c[0].lower() in ("item", dataset.summary["columns"]["item"].lower())
-    ]
+    headers = {"item", str(dataset.summary["columns"].get("item")).lower()}
+    named = [column for column in columns if column[0].lower() in headers]
     matches = [known.intersection(column) for column in named or columns]
     most = max(matches, key=len)
     if any(len(other) == len(most) and set(other) != set(most) for other in matches):

@@ -148,7 +148,7 @@ def latest_study(dataset: Dataset) -> Study:
     return load_study(dataset, entries[-1])
 
 
-def deletion_warning(dataset: Dataset, run_id: str) -> str:
+def run_deletion_warning(dataset: Dataset, run_id: str) -> str:
     studies = sum(
         any(run_id in runs for runs in study.trainings.values()) for study in list_studies(dataset)
     )
