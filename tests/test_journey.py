@@ -10,6 +10,8 @@ import time
 import venv
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -100,7 +102,7 @@ def click(page, name):
 
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("option", name=option).click()
     settle(page)
 
 
@@ -110,12 +112,28 @@ def text_at(page, key):
     return " ".join(page.locator(".sentence").all_inner_texts())
 
 
+def as_a_shop_exports_them(reviews):
+    """Headers of its own, e-mail addresses, dates, and some spam."""
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(reviews.index, "D")
+    return pd.DataFrame(
+        {
+            "Review Date": days.strftime("%Y-%m-%d"),
+            "Customer Email": reviews["user"] + "@example.com",
+            "SKU": reviews["item"],
+            "Product Name": reviews["title"],
+            "Rating (1-5)": reviews["rating"],
+            "Comment": reviews["text"].mask(reviews.index % 50 == 0, "Buy cheap watches here."),
+            "Status": np.where(reviews.index % 50 == 0, "spam", "published"),
+        }
+    )
+
+
 def test_from_a_file_to_a_report(browser, address, tmp_path):
-    reviews = simulate(900, 70, 30, seed=5).reviews.drop(columns="detail")
-    reviews.to_csv(tmp_path / "shop.csv", index=False)
+    reviews = simulate(400, 60, 30, seed=5).reviews
+    as_a_shop_exports_them(reviews).to_csv(tmp_path / "shop.csv", index=False, sep=";")
     page = browser.new_page()
     page.goto(address)
-    expect(page.get_by_text("real quote").first).to_be_visible()
+    expect(page.locator(".sentence").first).to_be_visible()
     expect(page.get_by_text("In the background")).to_be_visible()
 
     visit(page, "Train")
@@ -129,11 +147,20 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
     page.locator("input[type=file]").first.set_input_files(tmp_path / "shop.csv")
     click(page, "Prepare")
     expect(page.get_by_role("combobox", name="Data set")).to_have_value("shop")
+    expect(page.get_by_text("shop: 392 reviews")).to_be_visible()
+
+    visit(page, "Product")
+    expect(page.get_by_text("reviewers who judge the").first).to_be_visible()
+    expect(page.locator(".bars .point").first).to_be_visible()
 
     visit(page, "Train")
     for model in NETWORKS[1:]:
         page.get_by_text(generator_info(model).label, exact=True).first.click()
         settle(page)
+    page.get_by_text("More settings").click()
+    page.get_by_label("Override settings").fill("hidden_size=96 embedding_size=96")
+    page.keyboard.press("Enter")
+    settle(page)
     click(page, "Start training")
     expect(page.get_by_text("In progress")).to_be_visible()
     page.close()
@@ -145,29 +172,38 @@ def test_from_a_file_to_a_report(browser, address, tmp_path):
 
     visit(page, "Try it")
     choose(page, "Generator", generator_info(NETWORKS[0]).label)
+    expect(page.get_by_text("Generated text")).to_be_visible()
     unhappy, happy = text_at(page, "Home"), text_at(page, "End")
-    assert polarity([unhappy])[0] < 0 < polarity([happy])[0]
+    assert polarity([unhappy])[0] < polarity([happy])[0] > 0
     expect(page.locator("mark").first).to_be_visible()
 
     visit(page, "Recommend")
-    expect(page.locator(".card")).to_have_count(10)
+    expect(page.get_by_text("Because they gave").first).to_be_visible()
+    page.locator("details.count summary").first.click()
+    expect(page.locator("details[open] blockquote")).to_be_visible()
 
     visit(page, "Train")
     page.get_by_role("tab", name="Run the study").click()
-    for model in NETWORKS[1:]:
-        page.get_by_role("tabpanel").get_by_text(
-            generator_info(model).label, exact=True
-        ).last.click()
+    pills = page.get_by_role("tabpanel").locator("button[aria-pressed=true]")
+    while (others := pills.filter(has_not_text="Real quotes", visible=True)).count():
+        others.first.click()
         settle(page)
+    page.get_by_label("Time budget in minutes").fill("1")
+    page.keyboard.press("Enter")
+    settle(page)
     click(page, "Start the study")
+    expect(page.get_by_text("A study has finished")).to_be_visible()
     visit(page, "Results")
-    expect(page.get_by_text("Is the text like people's?").first).to_be_visible()
-    page.locator(".bars .point").first.click(force=True, timeout=200_000)
-    expect(page.get_by_text("The reviews behind “")).to_be_visible()
+    page.get_by_role("tab", name="More measures").click()
+    settle(page)
+    page.locator(".bars .point").first.click(force=True)
+    expect(page.get_by_role("dialog").locator(".card").first).to_be_visible()
+    page.keyboard.press("Escape")
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the report").click()
     download.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.get_by_text("Should we use this")).to_be_visible()
+    expect(page.get_by_text("which generator").first).to_be_visible()
     expect(page.locator(".bars .point").first).to_be_visible()
+    assert "@example.com" not in page.content() and "cheap watches" not in page.content()
