@@ -87,8 +87,8 @@ from .generators.registry import (
     BUILT_IN as BUILT_IN,
     DEFAULT_MODEL as DEFAULT_MODEL,
     NETWORKS as NETWORKS,
+    all_generators as all_generators,
     generator_info as generator_info,
-    generators as generators,
 )
 from .generators.specs import (
     RunSpec as RunSpec,

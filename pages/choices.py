@@ -11,10 +11,10 @@ import streamlit as st
 from ..core import (
     NETWORKS,
     Dataset,
+    all_generators,
     dataset_names,
     default_run,
     find_by_name,
-    generators,
     list_runs,
     listed_names,
     load_dataset,
@@ -85,11 +85,13 @@ def pick_model(key: str, default: str, offer_all: bool = False) -> str:
     """A model's name, or ALL_NETWORKS."""
     labels = {
         name: info.label + (f" (paper: {info.network.paper_name})" if info.network else "")
-        for name, info in generators().items()
+        for name, info in all_generators().items()
     }
     labels |= {ALL_NETWORKS: "The paper's six, side by side"} if offer_all else {}
     _start_from(key, list(labels), default)
-    meanings = "\n".join(f"- **{info.label}**: {info.meaning}" for info in generators().values())
+    meanings = "\n".join(
+        f"- **{info.label}**: {info.meaning}" for info in all_generators().values()
+    )
     return st.selectbox(
         "Generator", list(labels), format_func=labels.__getitem__, key=key, help=meanings
     )
@@ -114,7 +116,7 @@ def pick_helpfulness(dataset: Dataset) -> float | None:
 
 
 def pick_decoding(model: str) -> Any:
-    offered = generators()[NETWORKS[0] if model == ALL_NETWORKS else model].decodings
+    offered = all_generators()[NETWORKS[0] if model == ALL_NETWORKS else model].decodings
     if len(offered) == 1:
         return "best"
     options = [decoding for decoding in _DECODINGS if decoding in offered]

@@ -10,10 +10,10 @@ from ..core import (
     Dataset,
     RunSpec,
     StudySettings,
+    all_generators,
     default_workers,
     duration,
     generator_info,
-    generators,
     list_jobs,
     plan_study,
     read_only,
@@ -46,7 +46,7 @@ def pick_size(key: str) -> str:
 
 def show(dataset: Dataset) -> None:
     usual = StudySettings()
-    models = pick_models("Generators to test", [*generators()], usual.models)
+    models = pick_models("Generators to test", [*all_generators()], usual.models)
     first, second, third = st.columns(3)
     with first:
         size = pick_size("study-size")

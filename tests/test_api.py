@@ -13,7 +13,7 @@ from planted import planted_dataset, planted_reviews
 
 import whyrec
 from whyrec.core.cli import main
-from whyrec.core.generators.registry import generators
+from whyrec.core.generators.registry import all_generators
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "architecture.md").read_text(encoding="utf-8")
 ECHO = re.search(r"```python\n(from whyrec import Written.*?)```", MANUAL, re.DOTALL)[1]
@@ -39,9 +39,9 @@ def installed(tmp_path, monkeypatch, empty_home):
     points = ["echo = echo_plug_in:Echo", "broken = absent:Echo", "grounded = echo_plug_in:Echo"]
     (metadata / "entry_points.txt").write_text("\n".join(["[whyrec.generators]", *points]))
     monkeypatch.syspath_prepend(tmp_path)
-    generators.cache_clear()
+    all_generators.cache_clear()
     yield whyrec.prepare(planted_reviews().head(72), "planted")
-    generators.cache_clear()
+    all_generators.cache_clear()
 
 
 def run(command):

@@ -19,7 +19,7 @@ _PLUG_IN_COLOURS = ("#7E6BC4", "#1F8A9E", "#8F7A1E", "#B5534B")
 
 
 @cache
-def generators() -> Mapping[str, GeneratorInfo]:
+def all_generators() -> Mapping[str, GeneratorInfo]:
     """A plug-in cannot take the name of one of whyrec's own."""
     own = {info.name: info for info in BUILT_IN}
     points = sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name)
@@ -27,9 +27,9 @@ def generators() -> Mapping[str, GeneratorInfo]:
 
 
 def generator_info(name: str) -> GeneratorInfo:
-    if name not in generators():
-        raise InputError(f"There is no model {name!r}. Choose from: {', '.join(generators())}.")
-    return generators()[name]
+    if name not in all_generators():
+        raise InputError(f"There is no model {name!r}. Choose from: {', '.join(all_generators())}.")
+    return all_generators()[name]
 
 
 def described(model: Any, name: str) -> GeneratorInfo:

@@ -14,7 +14,7 @@ from ..storage.store import Entry, Parts
 from ..training.downloads import Pinned
 from ..training.runs import RUNS, Recipe, Run, open_run
 from .description import SIZES, Family
-from .registry import generators
+from .registry import all_generators
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class RunSpec(Recipe):
 
     @property
     def family(self) -> Family:
-        family = generators()[self.model].family
+        family = all_generators()[self.model].family
         assert family
         return family()
 
@@ -65,7 +65,7 @@ class RunSpec(Recipe):
 
 
 def trainable_models() -> list[str]:
-    return [name for name, info in generators().items() if info.family]
+    return [name for name, info in all_generators().items() if info.family]
 
 
 def train(
@@ -79,7 +79,7 @@ def train(
         from ..training.loop import TrainingOptions
 
         # What a model learns is measured, so it learns from `train` alone.
-        needs_training = generators()[spec.model].needs_training
+        needs_training = all_generators()[spec.model].needs_training
         if needs_training and dataset.validate.empty:
             raise InputError(
                 f"{dataset.name} has no `validate` reviews, so training cannot tell when a model "

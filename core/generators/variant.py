@@ -5,7 +5,7 @@ from typing import Any
 
 from ..training.runs import Recipe, Run
 from .description import DECODING_LABELS, Decoding, GeneratorInfo
-from .registry import generators
+from .registry import all_generators
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Variant:
     @property
     def info(self) -> GeneratorInfo | None:
         """None once the plug-in that it came from is uninstalled."""
-        return generators().get(self.model)
+        return all_generators().get(self.model)
 
     @property
     def name(self) -> str:

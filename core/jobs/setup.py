@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..generators.registry import generators
+from ..generators.registry import all_generators
 from ..metrics.bertscore import BERTSCORE_MODEL
 from ..opinions.check import CHECK_MODELS, JUDGE
 from ..opinions.models import READER_MODELS
@@ -13,7 +13,7 @@ def setup_models(
     writer: bool = False, judge: bool = False, bertscore: bool = False
 ) -> list[Pinned]:
     """With `writer`, also those of the generators that need no training."""
-    ready = [info for info in generators().values() if not info.needs_training]
+    ready = [info for info in all_generators().values() if not info.needs_training]
     writers = [model for info in ready for model in info.downloads]
     extras = writers * writer + [JUDGE] * judge + [BERTSCORE_MODEL] * bertscore
     return [*READER_MODELS, *CHECK_MODELS, *extras]

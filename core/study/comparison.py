@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..data.dataset import Dataset, per_dataset
-from ..generators.registry import generators
+from ..generators.registry import all_generators
 from ..generators.variant import Variant, run_label
 from ..training.runs import list_runs
 from .authors import Author, Constant, Copier, Generated, People, Told, scored_rows
@@ -32,7 +32,7 @@ class Comparison:
 def comparable(dataset: Dataset) -> list[Author]:
     """Everything that can be compared. Names and labels do not depend on what else exists."""
     found: list[Author] = []
-    for name, info in generators().items():
+    for name, info in all_generators().items():
         if not info.needs_training and all(model.folder for model in info.downloads):
             decoding = shown_decoding(name)
             found.append(Generated(source_of(Variant(name, decoding=decoding)), name, decoding))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..generators.loading import load_generator
-from ..generators.registry import BUILT_IN, generators
+from ..generators.registry import BUILT_IN, all_generators
 from ..metrics.bertscore import model_folder
 from ..metrics.catalog import MEASURES
 from ..progress import Progress, Stopped, Update, silent
@@ -64,7 +64,7 @@ def _usable(dataset: Dataset, settings: StudySettings) -> tuple[StudySettings, l
     if settings.bertscore:
         model_folder()
     broken = {}
-    for info in map(generators().__getitem__, settings.models):
+    for info in map(all_generators().__getitem__, settings.models):
         try:
             if missing := [model.name for model in info.downloads if not model.folder]:
                 raise InputError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..generators.description import Decoding, GeneratorInfo
-from ..generators.registry import DEFAULT_MODEL, NETWORKS, generators
+from ..generators.registry import DEFAULT_MODEL, NETWORKS, all_generators
 from ..generators.specs import RunSpec, estimate_seconds
 from ..generators.variant import Variant
 from ..metrics.estimates import MIN_ROWS
@@ -97,7 +97,7 @@ class Planner:
     def __init__(self, dataset: Dataset, settings: StudySettings) -> None:
         self.dataset, self.settings = dataset, settings
         self.rows = len(scored_rows(dataset))
-        infos = [generators()[model] for model in dict.fromkeys(settings.models)]
+        infos = [all_generators()[model] for model in dict.fromkeys(settings.models)]
         self.ready = [info for info in infos if not info.needs_training]
         has_twins = settings.without_helpful and dataset.helpfulness != "none"
         # With whether it learns the helpful ratio. Twins come last, and are dropped first.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..data.dataset import Dataset, per_dataset
 from ..errors import InputError
-from ..generators.registry import generators
+from ..generators.registry import all_generators
 from ..storage.store import Entry, Step
 from .authors import protected
 from .questions import Verdict
@@ -70,7 +70,7 @@ class Study:
         """What it left out, and the generators that it was not asked about."""
         others = [
             f"“{one.label}”"
-            for name, one in generators().items()
+            for name, one in all_generators().items()
             if name not in self.settings["models"]
         ]
         return [*self.left_out, *[f"It was not asked to test {', '.join(others)}."] * bool(others)]

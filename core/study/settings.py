@@ -7,14 +7,14 @@ from typing import Any
 
 from ..errors import InputError
 from ..generators.description import SIZES
-from ..generators.registry import BUILT_IN, NETWORKS, generators
+from ..generators.registry import BUILT_IN, NETWORKS, all_generators
 
 
 def default_models() -> tuple[str, ...]:
     """The six networks, every plug-in, and whatever needs neither training nor a download."""
     others = (
         info.name
-        for info in generators().values()
+        for info in all_generators().values()
         if info not in BUILT_IN or not info.needs_training
         if all(model.folder for model in info.downloads)
     )
@@ -41,9 +41,11 @@ class StudySettings:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "overrides", {k: str(v) for k, v in self.overrides.items()})
-        if not self.models or any(model not in generators() for model in self.models):
+        if not self.models or any(model not in all_generators() for model in self.models):
             named = ", ".join(map(str, self.models)) or "none"
-            raise InputError(f"Choose models from {', '.join(generators())}. You named: {named}.")
+            raise InputError(
+                f"Choose models from {', '.join(all_generators())}. You named: {named}."
+            )
         if self.size not in SIZES:
             raise InputError(f"There is no size {self.size!r}. Choose from: {', '.join(SIZES)}.")
         if min(self.seeds, self.trainings) < 1 or self.checked < 0:

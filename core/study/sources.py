@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal
 
 from ..generators.description import Decoding
-from ..generators.registry import generators
+from ..generators.registry import all_generators
 from ..generators.variant import Variant
 
 # "shown" is a generator as people see it, and "paper" a network under the paper's decodings.
@@ -67,13 +67,13 @@ YARDSTICKS = (*COPIES, CONSTANT, UNTRAINED, MEAN, PREDICTOR, CANNED, SHUFFLED)
 
 
 def shown_decoding(model: str) -> Decoding:
-    decodings = generators()[model].decodings
+    decodings = all_generators()[model].decodings
     return "best" if "best" in decodings else decodings[0]
 
 
 def source_of(variant: Variant) -> Source:
     """All seeds of a variant are one source."""
-    info = generators()[variant.model]
+    info = all_generators()[variant.model]
     decoding = variant.decoding or info.decodings[0]
     meanings = [info.meaning]
     meanings += [_DECODING_MEANINGS[decoding]] * (len(info.decodings) > 1)
@@ -93,7 +93,7 @@ def source_of(variant: Variant) -> Source:
 def known_sources() -> Iterator[Source]:
     """Every source that a study can have today, in the order of its tables."""
     yield HUMAN
-    for info in generators().values():
+    for info in all_generators().values():
         for helpful, decoding in product((True, False), info.decodings):
             yield source_of(Variant(info.name, helpful=helpful, decoding=decoding))
     yield from YARDSTICKS
