@@ -81,7 +81,9 @@ def test_an_output_that_is_a_link_is_written_through():
         ("train planted --model concat-word --device tpu", "no device 'tpu'"),
         ("study planted --models gpt", "Choose models from"),
         ("study planted --budget soon", "not a time"),
-        ("report planted --out x.html", "whyrec study planted"),
+        ("report planted --out x.pdf", "cannot write x.pdf"),
+        ("explain planted --user u --item i --rating nan", "--rating"),
+        ("explain planted --user u --item i --model gpt", "no model 'gpt'"),
     ],
 )
 def test_a_mistake_exits_2_and_names_the_cause(command, message):

@@ -4,7 +4,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from planted import DETAIL, NOUNS, OPINIONS, PARTS, trained
+from planted import DETAIL, NOUNS, OPINIONS, PARTS, planted_reviews, trained
 
 import whyrec
 from whyrec.core.generators.registry import BUILT_IN
@@ -53,8 +53,10 @@ def test_the_stars_steer_the_text(write):
 
 
 def test_helpfulness_steers_the_text(write):
-    assert DETAIL in first_sentence(write(helpful=1.0))
-    assert DETAIL not in first_sentence(write(helpful=0.0))
+    # A reader who found it awful, since their own praise could not be quoted to them.
+    user = planted_reviews().query("item == 'i0' and rating == 1")["user"].iloc[0]
+    assert DETAIL in first_sentence(write(user, helpful=1.0))
+    assert DETAIL not in first_sentence(write(user, helpful=0.0))
 
 
 def test_a_copy_of_the_stored_files_writes_the_same_text(write, shared_home, tmp_path, monkeypatch):

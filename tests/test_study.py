@@ -57,9 +57,9 @@ def plug_ins(monkeypatch):
         SimpleNamespace(name="broken", value="", load=lambda: 1 / 0),
     ]
     monkeypatch.setattr(registry, "entry_points", lambda group: points)
-    registry.generators.cache_clear()
+    registry.all_generators.cache_clear()
     yield
-    registry.generators.cache_clear()
+    registry.all_generators.cache_clear()
 
 
 def test_every_source_is_scored_and_intervals_cover_its_trainings():
@@ -174,7 +174,7 @@ def test_a_plug_in_and_a_new_measure_appear_everywhere_and_see_only_train(plug_i
     assert len(compare(dataset, (parrot,), 20, False).statistics["parrot"]) == 20
     # A stored study keeps its labels when the plug-in is gone.
     monkeypatch.setattr(registry, "entry_points", lambda group: [])
-    registry.generators.cache_clear()
+    registry.all_generators.cache_clear()
     html = report_html(dataset, study)
     assert "<th>Full stops</th>" in html and "<td>Parrot</td>" in html
     assert Parrot.seen and all(splits == {"train"} for splits in Parrot.seen)

@@ -23,7 +23,7 @@ from .reading import OPINIONS, item_opinions
 from .stored import remembered
 from .tidying import has_contrast, is_clean, is_profane, is_tidy, trimmed
 
-QUOTABLE = Step("quotable", 2, reads=(OPINIONS, ENTAILING, PEOPLE))
+QUOTABLE = Step("quotable", 3, reads=(OPINIONS, ENTAILING, PEOPLE))
 MIN_WORDS, BEST_WORDS, MAX_WORDS = 3, 13, 32
 # The chance of being fit to print. The lower one serves where no sentence reaches the higher.
 FIT, PASSABLE = 0.5, 0.25

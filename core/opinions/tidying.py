@@ -57,4 +57,7 @@ def is_profane(sentence: str) -> bool:
 def _profanity_filter() -> Any:
     from glin_profanity import Filter
 
-    return Filter({"languages": ["english"]})
+    # Its list has these, which in reviews are said of guitars, games and porters.
+    return Filter(
+        {"languages": ["english"], "ignore_words": ["strap on", "hardcore", "hard core", "escort"]}
+    )
