@@ -58,8 +58,10 @@ def findings_html(verdicts: list[Verdict]) -> str:
 
 def _figure(study: Study, source: str, asks: str) -> str:
     metric = HURDLES[asks][0].metric
-    value = study.score(source, metric)["value"]
-    return _UNITS[asks].format(MEASURES[metric].show(value)) if math.isfinite(value) else ""
+    score = study.score(source, metric)
+    # A figure from too few texts to have an interval would mislead.
+    is_shown = math.isfinite(score["value"]) and math.isfinite(score["low"])
+    return _UNITS[asks].format(MEASURES[metric].show(score["value"])) if is_shown else ""
 
 
 def _macros() -> Any:
