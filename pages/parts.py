@@ -39,7 +39,7 @@ h2 { font-size: 1.5rem !important; }
 h3 { font-size: 1.2rem !important; }
 [data-testid="stText"], [data-testid="stText"] * { white-space: pre-wrap; }
 .st-key-six .card { padding: .3rem .6rem; min-height: 165px; }
-.st-key-six .sentence { font-size: .92rem; }
+.st-key-six .card .sentence { font-size: .92rem; }
 .st-key-six .card p, .st-key-six .card details { margin: .1rem 0; line-height: 1.3; }
 """
 

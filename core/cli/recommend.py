@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @options.held_out_option
 @options.model_option
 @options.run_option
-@options.workers_option
+@click.option("--workers", type=click.IntRange(1), help="Processes for --all, each of about 1 GB.")
 @options.scheduler_option
 @json_option
 def recommend(

@@ -19,8 +19,6 @@ from .rows import RECOMMENDATION_COLUMNS, reason_rows
 from .selection import LEAST_STARS, Reader, because, candidates, top_items, why_short
 
 PAIRS_IN_A_TASK, PAIRS_AT_ONCE = 1000, 10_000
-# For fewer rows, starting other processes takes longer than it saves.
-LEAST_PAIRS_SHARED = 20_000
 # Roughly, for one that has not been read yet.
 SECONDS_A_REVIEW = 0.02
 
@@ -59,7 +57,8 @@ def recommend_all(
     def report(update: Update) -> None:
         progress(replace(update, message="Writing reasons", fraction=0.1 + 0.9 * update.fraction))
 
-    if workers or scheduler or (isinstance(model, str) and len(pairs) >= LEAST_PAIRS_SHARED):
+    # Each process loads the models anew, so sharing the work takes a gigabyte a worker.
+    if workers or scheduler:
         reviews = evidence_rows(dataset, "item")
         seconds = [SECONDS_A_REVIEW * sum(len(reviews[i]) for i in set(t["item"])) for t in tasks]
         tables = run_tasks(explain, dataset, tasks, seconds, workers, scheduler, report)
