@@ -154,6 +154,8 @@ def has_downloads(
         for model in missing:
             model.download(report)
         prepare_demo()
+        # Texts that were written without the models.
+        st.session_state.pop("shown", None)
         st.rerun()
     st.text(offer)
     return False

@@ -15,6 +15,7 @@ from whyrec import InputError, recommend, recommend_all
 from whyrec.core.cli import main
 from whyrec.core.data.demo import simulate
 from whyrec.core.explaining.selection import Reader, candidates, top_items
+from whyrec.core.training.downloads import Pinned
 
 SOURCE = simulate(420, 60, 18, seed=2).reviews.drop(columns="detail")
 STARS = SOURCE.set_index(["user", "item"])["rating"]
@@ -60,6 +61,15 @@ def test_a_caveat_is_a_complaint_that_several_share():
 
     assert caveat(1) == ""
     assert caveat(4) == "Of 4 reviewers who judge the lid, none praise it and 4 complain."
+
+
+def test_counts_appear_once_the_models_are_downloaded(monkeypatch):
+    dataset = made_dataset([{"text": "The handle is excellent."}] * 3)
+    with monkeypatch.context() as patch:
+        patch.setattr(Pinned, "folder", None)
+        before = whyrec.explain(dataset, "new", "it")
+        assert before.quotes and not before.counts and "whyrec setup" in before.notes[-1]
+    assert [count.topic for count in whyrec.explain(dataset, "new", "it").counts] == ["handle"]
 
 
 def test_a_free_writer_is_held_to_short_praise():

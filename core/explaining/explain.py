@@ -125,11 +125,11 @@ def explanations(
     predicted: Sequence[float],
     decoding: Decoding = "best",
 ) -> list[Explanation]:
-    info = loaded.info
+    info, unread = loaded.info, why_unchecked(dataset)
     limits = [
         decoding not in ("best", *info.decodings) and f"“{info.label}” has one way of writing.",
         loaded.run and loaded.run.learned_from(dataset),
-        why_unchecked(dataset),
+        unread,
     ]
     learned = dataset.held_out() if info.needs_training else dataset
     known = {column: evidence_rows(learned, column) for column in ("user", "item")}
@@ -149,7 +149,15 @@ def explanations(
     byline = (info.name, info.label, info.colour, info.only_quotes)
     return [
         Explanation(
-            one.text, request, stars, one.quotes, notes(one, request), *byline, dataset, one
+            one.text,
+            request,
+            stars,
+            one.quotes,
+            notes(one, request),
+            *byline,
+            dataset,
+            one,
+            not unread,
         )
         for one, request, stars in zip(written, requests, predicted, strict=True)
     ]

@@ -31,11 +31,14 @@ class Explanation:
     only_quotes: bool
     dataset: InitVar[Dataset]
     written: InitVar[Written]
+    # Whether the reviews' opinions can be read. If not, only stars are counted.
+    is_read: InitVar[bool]
 
-    def __post_init__(self, dataset: Dataset, written: Written) -> None:
+    def __post_init__(self, dataset: Dataset, written: Written, is_read: bool) -> None:
         self._dataset: Dataset
         self._written: Written
-        vars(self).update(_dataset=dataset, _written=written)
+        self._is_read: bool
+        vars(self).update(_dataset=dataset, _written=written, _is_read=is_read)
 
     @property
     def rating(self) -> float:
@@ -52,6 +55,8 @@ class Explanation:
     @cached_property
     def counts(self) -> tuple[TopicCount, ...]:
         """How reviewers judge the topics of the text, or else those that most of them judge."""
+        if not self._is_read:
+            return ()
         is_reason = self.attributes.max_words is not None
         return facts.leading_counts(self._dataset, self.attributes.item, self.text, is_reason)
 
@@ -64,7 +69,7 @@ class Explanation:
     @property
     def drawback(self) -> TopicCount | None:
         """The main complaint, if several reviewers share one."""
-        return facts.drawback(self._dataset, self.attributes.item)
+        return facts.drawback(self._dataset, self.attributes.item) if self._is_read else None
 
     @property
     def caveat(self) -> str:
@@ -73,6 +78,8 @@ class Explanation:
     @cached_property
     def interests(self) -> tuple[Interest, ...]:
         """What this reader often writes about and this product's reviewers judge."""
+        if not self._is_read:
+            return ()
         return facts.shared_interests(self._dataset, self.attributes.user, self.attributes.item)
 
     @property

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ..data.dataset import Dataset, per_dataset
 from ..data.lookup import Quote, values_by
-from ..opinions.check import why_unchecked
 from ..opinions.counts import TopicCount, topic_counts
 from ..opinions.interests import Interest, reader_interests
 from ..opinions.people import names_person
@@ -86,8 +85,6 @@ def sentences_behind(
 
 @per_dataset(4096)
 def _shared_counts(dataset: Dataset, item: str) -> list[TopicCount]:
-    if not values_by(dataset, "item", item, "rating") or why_unchecked(dataset):
-        return []
     return [count for count in topic_counts(dataset, item) if count.judges >= LEAST_JUDGES]
 
 
