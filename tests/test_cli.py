@@ -58,6 +58,13 @@ def test_pairs_keep_their_order_and_a_formula_stays_text():
     assert "guitar" in reasons["text"][0] and "bag" in reasons["text"][1]
 
 
+def test_a_code_page_on_stdout_escapes_what_it_lacks():
+    pd.DataFrame({"item": ["书"], "rating": 5, "text": "这本书真的很好看。"}).to_csv("zh.csv")
+    run("prepare zh.csv --name zh")
+    result = CliRunner(charset="cp1252").invoke(main, ["recommend", "zh", "--user", "new"])
+    assert result.exit_code == 0 and "1. \\u4e66" in result.stdout
+
+
 def test_an_output_that_is_a_link_is_written_through():
     Path("real.csv").touch()
     Path("link.csv").symlink_to("real.csv")

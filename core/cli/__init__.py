@@ -1,5 +1,7 @@
 """The `whyrec` command. Commands import their work late, so that `--help` is instant."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -10,6 +12,9 @@ from . import data, explain, opinions, recommend, serve, setup, study, train
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        # Redirected on Windows, stdout has a code page, which lacks most scripts.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             with explained_failures():
                 return super().invoke(context)
