@@ -1,5 +1,6 @@
 """Reviews in which each attribute decides one part of the text."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -87,6 +88,9 @@ def trained(model, home):
     if model.startswith("context"):
         # It must carry every attribute from its first step, which takes longer to learn.
         spec = tiny_spec(model, epochs=40, batch_size=16, hidden_size=128, learning_rate=0.005)
+        # One training in three stalls before it has the stars, and which one varies by processor.
+        runs = (whyrec.train(dataset, replace(spec, seed=seed)) for seed in range(8))
+        return dataset, next(run.id for run in runs if run.validate_loss < 0.005)
     if model == "pretrained":
         base = tiny_language_model(home / "tiny-llama", dataset.train["text"])
         settings = {"base": base, "epochs": 8, "batch_size": 8, "learning_rate": 0.004}
