@@ -37,6 +37,11 @@ def values_by(dataset: Dataset, column: str, name: str, wanted: str) -> list:
     return [] if rows is None else [values[row] for row in rows.tolist()]
 
 
+@per_dataset(1024)
+def reviewers_of(dataset: Dataset, item: str) -> frozenset[str]:
+    return frozenset(values_by(dataset, "item", item, "user"))
+
+
 @per_dataset()
 def _values(dataset: Dataset, column: str) -> pd.api.extensions.ExtensionArray:
     # Selecting a column takes longer than reading a few of its values.

@@ -8,7 +8,7 @@ from ..opinions.counts import TopicCount, topic_counts
 from ..opinions.interests import Interest, reader_interests
 from ..opinions.people import names_person
 from ..opinions.reading import item_opinions
-from ..opinions.topics import topics_of
+from ..opinions.topics import topic_of
 from ..text import word_tokens
 
 LIKED_STARS = 4
@@ -90,5 +90,5 @@ def _shared_counts(dataset: Dataset, item: str) -> list[TopicCount]:
 
 @per_dataset(65536)
 def _judged_topic(dataset: Dataset, item: str, topic: str) -> str:
-    (name,) = topics_of(dataset, item, [topic])
+    name = topic_of(dataset, item, topic)
     return name if any(count.topic == name for count in _shared_counts(dataset, item)) else ""

@@ -109,8 +109,9 @@ def reasons(
         Attributes(reader.user, item, 5.0, dataset.default_helpful_ratio, REASON_WORDS)
         for reader, item in zip(readers, items, strict=True)
     ]
+    is_read = not why_unchecked(dataset)
     written = [
-        one if one.sentences or loaded.info.only_quotes else _as_reason(dataset, one)
+        one if one.sentences or loaded.info.only_quotes else _as_reason(one, is_read)
         for one in write(loaded, requests)
     ]
     return explanations(
@@ -118,10 +119,10 @@ def reasons(
     )
 
 
-def _as_reason(dataset: Dataset, written: Written) -> Written:
+def _as_reason(written: Written, is_read: bool) -> Written:
     """Holds a generator that writes freely to the length of a reason, and to praise."""
     parts = sentences(written.text)
-    if not why_unchecked(dataset):
+    if is_read:
         found = zip(parts, read_texts(parts), strict=True)
         parts = [part for part, opinions in found if all(one.side > 0 for one in opinions)]
     lengths = accumulate(len(part.split()) for part in parts)

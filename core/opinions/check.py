@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import regex
 
 from ..data.dataset import Dataset, per_dataset
-from ..data.lookup import Quote, values_by
+from ..data.lookup import Quote, reviewers_of
 from ..storage.store import Step
 from ..text import sentences
 from ..training.downloads import Pinned
@@ -97,7 +97,7 @@ def check_sentences(
 def _remembered(
     dataset: Dataset, item: str, asked: list[tuple[str, str]], model: Pinned | None
 ) -> list[Checked]:
-    reviewers, memory = _memory(dataset, item, model)
+    reviewers, memory = reviewers_of(dataset, item), _memory(dataset, item, model)
     # All readers who have not reviewed the item get the same answer.
     asked = [(sentence, user if user in reviewers else "") for sentence, user in asked]
     known = {one: memory.get(one) for one in asked}
@@ -110,10 +110,8 @@ def _remembered(
 
 
 @per_dataset(1024)
-def _memory(
-    dataset: Dataset, item: str, model: Pinned | None
-) -> tuple[frozenset[str], dict[tuple[str, str], Checked]]:
-    return frozenset(values_by(dataset, "item", item, "user")), {}
+def _memory(dataset: Dataset, item: str, model: Pinned | None) -> dict[tuple[str, str], Checked]:
+    return {}
 
 
 def _check_item(

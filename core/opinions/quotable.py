@@ -55,11 +55,6 @@ class Quotable:
     fitness: float = 1.0
 
 
-def quotable_sentences(dataset: Dataset, item: str) -> tuple[Quotable, ...]:
-    """The item's best praise, and then its best complaints."""
-    return tuple(one for side in (1, 0, -1) for one in best_quotes(dataset, item, side, 8))
-
-
 def best_quotes(
     dataset: Dataset, item: str, side: int, wanted: int, topic: str = ""
 ) -> tuple[Quotable, ...]:

@@ -18,6 +18,12 @@ def topics_of(dataset: Dataset, item: str, aspects: Sequence[str]) -> list[str]:
     return [key and names.get(key, head_of(one)) for key, one in zip(keys, aspects, strict=True)]
 
 
+@per_dataset(65536)
+def topic_of(dataset: Dataset, item: str, aspect: str) -> str:
+    """`topics_of` for one that is asked for again and again, as a reader's interest is."""
+    return topics_of(dataset, item, [aspect])[0]
+
+
 @per_dataset(4096)
 def _names(dataset: Dataset, item: str) -> dict[str, str]:
     opinions = item_opinions(dataset, item)

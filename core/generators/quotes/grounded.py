@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ...data.dataset import Dataset, per_dataset
-from ...data.lookup import values_by
+from ...data.lookup import reviewers_of
 from ...opinions.check import why_unchecked
 from ...opinions.interests import reader_interests
 from ...opinions.quotable import QUOTABLE, Quotable, best_quotes
-from ...opinions.topics import topics_of
+from ...opinions.topics import topic_of
 from ...storage.store import key_of
 from ...text import word_tokens
 from ..interface import Attributes, Decoding, Written
@@ -59,9 +59,9 @@ class GroundedGenerator:
         # Item by item, so that each item's reviews are read once however many there are.
         for request in sorted(requests, key=lambda request: request.item):
             interests = interests_of(request.user) if is_read else ()
-            topics = tuple(_topic(dataset, request.item, interest) for interest in interests)
+            topics = tuple(topic_of(dataset, request.item, interest) for interest in interests)
             # All readers with these interests who have not reviewed the item get the same text.
-            is_reviewer = request.user in _reviewers(dataset, request.item)
+            is_reviewer = request.user in reviewers_of(dataset, request.item)
             shared = request if is_reviewer else replace(request, user="")
             written[request] = _write(dataset, shared, topics, draft % DRAFTS, is_read)
         return [written[request] for request in requests]
@@ -72,20 +72,10 @@ def _interests(dataset: Dataset, user: str) -> tuple[str, ...]:
 
 
 @per_dataset(4096)
-def _topic(dataset: Dataset, item: str, interest: str) -> str:
-    return topics_of(dataset, item, [interest])[0]
-
-
-@per_dataset(64)
-def _reviewers(dataset: Dataset, item: str) -> frozenset[str]:
-    return frozenset(values_by(dataset, "item", item, "user"))
-
-
-@per_dataset(4096)
 def _write(
     dataset: Dataset, request: Attributes, interests: tuple[str, ...], draft: int, is_read: bool
 ) -> Written:
-    if not _reviewers(dataset, request.item):
+    if not reviewers_of(dataset, request.item):
         return Written("", notes=("This product has no reviews to quote from.",))
     is_reason = request.max_words is not None
     plan = next(sides for low, sides in _PLANS if (5 if is_reason else request.rating) >= low)
